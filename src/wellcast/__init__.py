@@ -1,0 +1,26 @@
+"""Groundwater level forecasts for whole well networks."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from wellcast.errors import InputError
+
+if TYPE_CHECKING:
+    from wellcast.workflows.demo import demo
+    from wellcast.workflows.forecast import forecast
+    from wellcast.workflows.predict import predict
+    from wellcast.workflows.result import Forecast
+
+__all__ = ["Forecast", "InputError", "demo", "forecast", "predict"]
+_WORKFLOWS = {"Forecast": "result", "demo": "demo", "forecast": "forecast", "predict": "predict"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `wellcast --help` does not wait for pandas."""
+    if name not in _WORKFLOWS:
+        raise AttributeError(f"module 'wellcast' has no attribute '{name}'")
+    return getattr(import_module(f"wellcast.workflows.{_WORKFLOWS[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

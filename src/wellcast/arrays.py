@@ -1,0 +1,50 @@
+"""Array types, and arithmetic that treats NaN as "not known" without warning."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+Dates = NDArray[np.datetime64]
+Axes = int | tuple[int, ...]
+
+
+def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
+    """`top / bottom`, and NaN where the bottom is zero."""
+    bottom = np.asarray(bottom)
+    return np.asarray(top) / np.where(bottom == 0, np.nan, bottom)
+
+
+def known_or(values: Floats, otherwise: ArrayLike) -> Floats:
+    return np.where(np.isnan(values), otherwise, values)
+
+
+def known_mean(values: Floats, axis: Axes = -1) -> Floats:
+    return ratio(np.nansum(values, axis=axis), np.sum(~np.isnan(values), axis=axis))
+
+
+def known_quantile(values: Floats, share: ArrayLike) -> Floats:
+    """Quantiles along the last axis, which takes the shape of `share`.
+
+    One sort does it; `np.nanquantile` loops over rows in Python.
+
+    >>> known_quantile(np.array([[4.0, np.nan, 1.0, 2.0]]), 0.5)
+    array([2.])
+    """
+    if not values.shape[-1]:
+        return np.full(values.shape[:-1] + np.shape(share), np.nan)
+    ordered = np.sort(values, axis=-1)
+    top = np.maximum(np.sum(~np.isnan(values), axis=-1, keepdims=True) - 1, 0)
+    position = top * np.ravel(share)
+    below = np.take_along_axis(ordered, np.floor(position).astype(int), axis=-1)
+    above = np.take_along_axis(ordered, np.ceil(position).astype(int), axis=-1)
+    return (below + (above - below) * (position % 1)).reshape(values.shape[:-1] + np.shape(share))
+
+
+def interpolation(points: ArrayLike, knots: ArrayLike) -> Floats:
+    """The (point, knot) matrix that interpolates linearly, and holds level beyond the end knots."""
+    at, between = np.asarray(points, float), np.asarray(knots, float)
+    return np.stack([np.interp(at, between, unit) for unit in np.eye(len(between))], axis=-1)

@@ -1,0 +1,1 @@
+"""What wraps models: backtests, blends, intervals and sample paths."""

@@ -1,0 +1,105 @@
+"""A trained forecaster: all that is needed to forecast again when newer readings come."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from wellcast.arrays import Floats, Ints
+from wellcast.ensemble.backtest import Backtest, run_backtest
+from wellcast.ensemble.blend import combine
+from wellcast.ensemble.panel import Panel
+from wellcast.ensemble.paths import arrange_paths, path_probabilities
+from wellcast.ensemble.procedure import Procedure, Replay, replay
+from wellcast.models.registry import MODELS, REFERENCE
+from wellcast.parallel import Workers
+from wellcast.records.cleaning import Cleaning, History, range_checked
+from wellcast.records.network import Network
+
+
+@dataclass(frozen=True)
+class Settings:
+    horizon: int
+    models: tuple[str, ...]
+    select: str = "blend"
+    cleaning: Cleaning = Cleaning()
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Signed backtest errors, forecast minus reading; NaN where either is missing."""
+
+    origins: Ints
+    by_model: Floats  # (model, origin, well, lead)
+    issued: Floats  # (origin, well, lead): of the whole procedure
+    spread: Floats  # (origin, well, lead): the size that was expected of them
+
+
+@dataclass(frozen=True)
+class Forecaster:
+    settings: Settings
+    network: Network  # the readings it was trained on
+    panel: Panel
+    procedure: Procedure
+    errors: Errors
+
+    def forecast(self, history: History) -> "Outlook":
+        """From the end of `history`, which may hold wells that the training did not."""
+        rows = pd.Index(self.network.wells).get_indexer(pd.Index(history.wells))
+        levels, spread = self.panel.ask(history, self.settings.horizon)
+        weights = self.procedure.weights[:, rows]
+        share = weights.mean(axis=-1) * ~np.isnan(levels[..., 0])
+        return Outlook(
+            self, rows, combine(levels, weights), spread, share / np.maximum(share.sum(axis=0), 1e-300)
+        )
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """A forecast's distribution. Wells that could not be forecast are NaN."""
+
+    forecaster: Forecaster
+    rows: Ints  # each well's place in the training network, or -1
+    level: Floats  # (well, lead)
+    spread: Floats  # (well, lead)
+    shares: Floats  # (model, well): the mean weight over the bands of leads
+
+    def quantiles(self, probabilities: ArrayLike) -> Floats:
+        """(probability, well, lead)."""
+        return self.forecaster.procedure.errors.quantiles(self.level, self.spread, self.rows, probabilities)
+
+    def paths(self, count: int, seed: int) -> Floats:
+        """(path, well, lead)."""
+        errors = self.forecaster.errors
+        surprises = np.where(self.rows[:, None] < 0, np.nan, (-errors.issued / errors.spread)[:, self.rows])
+        return arrange_paths(
+            self.quantiles(path_probabilities(count)), surprises, np.random.default_rng(seed)
+        )
+
+
+class Trained(NamedTuple):
+    forecaster: Forecaster
+    backtest: Backtest
+    replay: Replay
+    observed: Floats  # (origin, well, lead)
+
+
+def train(network: Network, history: History, settings: Settings, workers: Workers) -> Trained:
+    """`history` is `network`, cleaned."""
+    models = {name: MODELS[name] for name in (REFERENCE, *settings.models)}
+    backtest, panel = run_backtest(
+        network, history, models, settings.cleaning, settings.horizon, settings.seed, workers
+    )
+
+    def observed_by(step: int) -> Floats:
+        return backtest.observed(range_checked(network.until(step), settings.cleaning), network.start)
+
+    trust = np.array([model.trust * (name in settings.models) for name, model in models.items()])
+    replayed = replay(backtest, observed_by, network.end, trust, settings.select)
+    observed = backtest.observed(history.truth, network.start)
+    arrays = (backtest.levels - observed, replayed.level - observed, backtest.spread)
+    errors = Errors(backtest.origins, *(array.astype(np.float32) for array in arrays))
+    return Trained(Forecaster(settings, network, panel, replayed.final, errors), backtest, replayed, observed)

@@ -1,0 +1,55 @@
+"""The distribution of a forecast's error, learnt from backtest errors in units of their expected size."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtrit
+
+from wellcast.arrays import Floats, Ints, interpolation, known_mean, known_or, known_quantile, ratio
+from wellcast.ensemble.leads import Sampling, lead_bands
+
+BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}
+_CONFIDENCES = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.98, 0.995])
+_UNTESTED = stdtrit(4, (1 + _CONFIDENCES) / 2) * 1.15  # heavy tails, and somewhat wider than expected
+_WELL_DOUBT, _NETWORK_DOUBT = 20.0, 3.0  # independent errors that count as much as the prior
+
+
+@dataclass(frozen=True)
+class ErrorModel:
+    """The forecast is the median. Each side has its own quantiles, so bounds may lean but never cross."""
+
+    reach: Floats  # (below or above, band, confidence)
+    liveliness: Floats  # (well + 1, band): a well's errors over the network's; the last row is for new wells
+
+    @classmethod
+    def learn(cls, surprises: Floats, sampling: Sampling) -> Self:
+        """From (origin, well, sampled lead) readings minus forecasts, over their expected size."""
+        by_well, overall = sampling.evidence(~np.isnan(surprises))
+        reach, shorter = [], np.stack([_UNTESTED, _UNTESTED])
+        for member, amount in zip(sampling.bands.T, overall, strict=True):
+            sample = surprises[..., member >= min(member.max(), 0.4)].ravel()
+            sides = (-sample[sample <= 0], sample[sample >= 0], np.abs(sample))
+            below, above, both = (known_quantile(side, _CONFIDENCES) * (_CONFIDENCES > 0) for side in sides)
+            # Which side was wider owes much to the weather of the test years, so it is only half believed.
+            seen = known_or((known_or(np.stack([below, above]), both) + both) / 2, shorter)
+            # A tail needs more errors than the middle before it can be believed.
+            belief = amount / (amount + _NETWORK_DOUBT / (1 - _CONFIDENCES))
+            scale = 1 + belief[3] * (known_or(ratio(seen[:, 3].mean(), shorter[:, 3].mean()), 1) - 1)
+            shorter = np.maximum.accumulate(belief * seen + (1 - belief) * scale * shorter, axis=1)
+            reach.append(shorter)
+
+        # Capped, so that one typo among the readings does not widen a well's intervals.
+        size = np.minimum(np.abs(surprises), sampling.bands @ np.mean(reach, axis=1)[:, 6])
+        relative = known_mean(ratio(size, known_mean(size, axis=(0, 1))), axis=0)
+        own = ratio(known_or(relative, 0) @ sampling.bands, ~np.isnan(relative) @ sampling.bands)
+        liveliness = 1 + by_well / (by_well + _WELL_DOUBT) * (known_or(own, 1) - 1)
+        return cls(np.stack(reach, axis=1), np.pad(liveliness, ((0, 1), (0, 0)), constant_values=1))
+
+    def quantiles(self, level: Floats, spread: Floats, rows: Ints, probabilities: ArrayLike) -> Floats:
+        """(probability, well, lead). `rows` picks each well's liveliness."""
+        bands, signed = lead_bands(level.shape[-1]), 2 * np.asarray(probabilities) - 1
+        below, above = interpolation(np.abs(signed), _CONFIDENCES) @ (bands @ self.reach).swapaxes(-1, -2)
+        offset = np.where(signed[:, None] < 0, -below, above)
+        return level + offset[:, None] * (spread * (self.liveliness[rows] @ bands.T))

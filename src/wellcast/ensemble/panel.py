@@ -1,0 +1,80 @@
+"""Several models fitted to one cutoff, and asked together."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from wellcast.arrays import Floats, Ints, known_mean
+from wellcast.features.windows import Windows
+from wellcast.limits import MAX_SILENT_YEARS
+from wellcast.models.fitted import Fitted
+from wellcast.models.protocol import Model
+from wellcast.parallel import Workers
+from wellcast.records.cleaning import History
+
+FEWEST_READINGS = 2  # one reading says nothing of how far a level moves
+_TASKS_A_WORKER = 16  # for each per-well model and cutoff
+
+
+class Opinions(NamedTuple):
+    levels: Floats  # (model, well, lead); NaN where a model has no forecast
+    spread: Floats  # (well, lead): the expected size of the error, before calibration
+
+
+@dataclass(frozen=True)
+class Panel:
+    members: dict[str, Fitted]
+
+    def ask(self, history: History, horizon: int) -> Opinions:
+        rows = forecastable(history)
+        levels, spreads = np.stack(
+            [member.predict(history, horizon, rows) for member in self.members.values()], axis=1
+        )
+        spread = known_mean(spreads, axis=0)
+        if (unsized := rows[np.isnan(spread[rows, 0])]).size:
+            spread[unsized] = _rough_spread(history, unsized, horizon)
+        return Opinions(levels, spread)
+
+
+def forecastable(history: History) -> Ints:
+    """The rows of wells that have readings, and have not been silent for too long."""
+    recent = history.silence <= MAX_SILENT_YEARS * history.step.per_year
+    return np.flatnonzero(recent & (history.readings >= FEWEST_READINGS))
+
+
+def fit_panels(
+    models: Mapping[str, Model], histories: Sequence[History], horizon: int, seed: int, workers: Workers
+) -> list[Panel]:
+    """One panel for each history, all trained side by side."""
+    keys, tasks = [], []
+    for name, model in models.items():
+        for number, history in enumerate(histories):
+            for part in _split(history, workers.count * _TASKS_A_WORKER) if model.per_well else [history]:
+                keys.append((number, name))
+                tasks.append(partial(Fitted.fit, model, part, horizon, seed))
+    parts: list[dict[str, list[Fitted]]] = [{name: [] for name in models} for _ in histories]
+    for (number, name), fitted in zip(keys, workers.run("Training", tasks), strict=True):
+        parts[number][name].append(fitted)
+    return [Panel({name: Fitted.join(fits) for name, fits in panel.items()}) for panel in parts]
+
+
+def _split(history: History, most: int) -> list[History]:
+    rows = forecastable(history)
+    return [history.select(part) for part in np.array_split(rows, np.clip(len(rows), 1, most))]
+
+
+def _rough_spread(history: History, rows: Ints, horizon: int) -> Floats:
+    """From the well's own variability. A record of under two years has shown only a part of that."""
+    ahead, span = history.ahead(horizon)[rows], (history.last - history.first)[rows, None]
+    past = Windows(history, rows, history.last[rows])
+    extent = np.nanmax(history.levels[rows], axis=1, keepdims=True) - np.nanmin(
+        history.levels[rows], axis=1, keepdims=True
+    )
+    young = (span < 2 * history.step.season) | (history.readings[rows, None] < 6)
+    # Two readings can agree by luck, so the other wells' moves set a floor.
+    moves = np.abs(np.diff(history.levels[:, -5 * history.step.season - 1 :], axis=1))
+    usual = np.nan_to_num(known_mean(moves.ravel())) * np.sqrt(ahead) / history.readings[rows, None]
+    return np.maximum(past.expected_error(ahead), young * np.maximum(extent * np.sqrt(ahead / span), usual))

@@ -1,0 +1,1 @@
+"""Causal array functions that models build their inputs from."""

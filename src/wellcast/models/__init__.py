@@ -1,0 +1,1 @@
+"""One model a file, behind one protocol."""

@@ -1,0 +1,1 @@
+"""JAX layers and the one training loop."""

@@ -1,0 +1,64 @@
+"""A small network that reads a well's traits and says how much of each possible course to follow.
+
+The forward pass takes NumPy or JAX arrays, so forecasting from a stored model does not import JAX.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wellcast.arrays import Floats
+
+Array = Any  # NumPy's or JAX's
+_BATCH, _DROPOUT = 128, 0.1
+
+
+class Examples(NamedTuple):
+    traits: Array  # (example, trait)
+    courses: Array  # (example, lead, course)
+    outcome: Array  # (example, lead)
+    weight: Array  # (example, lead); zero where the outcome was not measured
+
+
+def initial_weights(traits: int, units: int, outputs: int, rng: np.random.Generator) -> dict[str, Floats]:
+    """The output starts at zero, which is a forecast of the usual season and nothing else."""
+    return {
+        "first": rng.normal(size=(traits, units)) / np.sqrt(traits),
+        "first.bias": np.zeros(units),
+        "second": rng.normal(size=(units, units)) / np.sqrt(units),
+        "second.bias": np.zeros(units),
+        "output": np.zeros((units, outputs)),
+        "output.bias": np.zeros(outputs),
+    }
+
+
+def mix(weights: dict[str, Array], traits: Array, courses: Array, knots: Array) -> tuple[Array, Array]:
+    """The forecast and the logarithm of its expected absolute error, both (example, lead).
+
+    The network speaks at a few leads only, and `knots` (..., lead, knot) interpolates between them.
+    """
+    hidden = _silu(traits @ weights["first"] + weights["first.bias"])
+    hidden = hidden + _silu(hidden @ weights["second"] + weights["second.bias"])
+    shares = knots @ (hidden @ weights["output"] + weights["output.bias"]).reshape(
+        len(traits), knots.shape[-1], -1
+    )
+    return courses[..., 0] + (shares[..., 1:] * courses).sum(axis=-1), shares[..., 0]
+
+
+def laplace_loss(weights: dict[str, Array], data: tuple[Examples, Array], key: Array) -> Array:
+    """Absolute error over its own predicted size: quiet wells count as much as lively ones."""
+    import jax
+    import jax.numpy as jnp
+
+    (examples, knots), (draw, drop) = data, jax.random.split(key)
+    rows = jax.random.randint(draw, (_BATCH,), 0, len(examples.traits))
+    traits, courses, outcome, weight = (array[rows] for array in examples)
+    traits *= jax.random.bernoulli(drop, 1 - _DROPOUT, traits.shape) / (1 - _DROPOUT)
+    forecast, log_size = mix(weights, traits, courses, knots)
+    miss = jnp.sqrt((forecast - outcome) ** 2 + 1e-4) * jnp.exp(-log_size)
+    # The logarithm keeps a datum shift, which nothing could foresee, from steering the fit.
+    return jnp.mean(weight * (9 * jnp.log1p(miss / 8) + log_size))
+
+
+def _silu(signal: Array) -> Array:
+    return signal * (1 + signal.__array_namespace__().tanh(signal / 2)) / 2

@@ -1,0 +1,1 @@
+"""Wells on one calendar, and their cleaning."""

@@ -1,0 +1,78 @@
+"""A network: every reading of every well, as read, on one calendar."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from wellcast.arrays import Dates, Floats, Ints, Mask
+from wellcast.errors import InputError
+from wellcast.limits import MAX_CELLS, MAX_WELLS
+from wellcast.records.calendar import Calendar, find_calendar
+from wellcast.records.steps import Step
+
+
+@dataclass(frozen=True)
+class Network:
+    """The arrays have one entry a reading, sorted by well and date.
+
+    `start` and `end` are the calendar's numbers for the first and the last step.
+    """
+
+    wells: tuple[str, ...]
+    calendar: Calendar
+    start: int
+    end: int
+    well: Ints  # position in `wells`
+    index: Ints  # step number
+    date: Dates
+    level: Floats
+
+    @classmethod
+    def from_table(cls, table: pd.DataFrame, on: Calendar | Step | None = None) -> Self:
+        """From the columns well, date and level. A well whose levels are all NaN stays, with no readings."""
+        well, wells = pd.factorize(table["well"], sort=True)
+        date, level = table["date"].to_numpy("datetime64[s]"), table["level"].to_numpy(float)
+        rows = np.lexsort((level, date, well))
+        repeated = (
+            (np.diff(well[rows]) == 0) & (date[rows][1:] == date[rows][:-1]) & (np.diff(level[rows]) == 0)
+        )
+        rows = rows[~np.isnan(level[rows]) & np.append(True, ~repeated)]
+        well, date, level = well[rows], date[rows], level[rows]
+        calendar = on if isinstance(on, Calendar) else find_calendar(well, date, on)
+        index = calendar.index(date)
+        start, end = int(index.min()), int(index.max())
+        if len(wells) > MAX_WELLS or len(wells) * (end - start + 1) > MAX_CELLS:
+            raise InputError(
+                f"{len(wells):,} wells over {end - start + 1:,} {calendar.step.unit} is past the limit of "
+                f"{MAX_WELLS:,} wells and {MAX_CELLS:,} wells times steps. Use a longer --step, or split the file."
+            )
+        return cls(tuple(wells), calendar, start, end, well, index, date, level)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.wells), self.end - self.start + 1
+
+    def table(self) -> pd.DataFrame:
+        names = np.array(self.wells, object)
+        return pd.DataFrame({"well": names[self.well], "date": self.date, "level": self.level})
+
+    def keep(self, readings: Mask) -> Self:
+        well, index, date, level = (a[readings] for a in (self.well, self.index, self.date, self.level))
+        return replace(self, well=well, index=index, date=date, level=level)
+
+    def until(self, origin: int) -> Self:
+        """What was known at the end of step `origin`."""
+        return replace(self.keep(self.index <= origin), end=origin)
+
+    def grid(self) -> Floats:
+        """(well, step): the median of each step's readings, and NaN where it has none."""
+        cell = self.well * self.shape[1] + self.index - self.start
+        grid = np.full(self.shape, np.nan)
+        if np.all(np.diff(cell) > 0):
+            grid.flat[cell] = self.level
+        else:
+            medians = pd.Series(self.level).groupby(cell, sort=False).median()
+            grid.flat[medians.index.to_numpy()] = medians.to_numpy()
+        return grid

@@ -1,0 +1,131 @@
+"""What a report shows, and each well's share of it as plain lists."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wellcast.arrays import Floats, Ints
+from wellcast.records.calendar import Calendar
+from wellcast.records.cleaning import History
+
+ISSUED = "forecast"  # stands among the models' names for the whole procedure
+RANKING = ("model", "rank", "edas", "r", "ioa", "nse", "rmse", "mae", "mad", "skill")
+BOX = ("lowerfence", "q1", "median", "q3", "upperfence")
+FAN = ("level", "lower_80", "upper_80", "lower_95", "upper_95")
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    scores: pd.DataFrame  # one row a well and model
+    by_lead: pd.DataFrame  # one row a model and lead, over the whole network
+    models: tuple[str, ...]  # ends with `ISSUED`
+    leads: Ints
+    lead_errors: Floats  # (well, model, lead in `leads`): mean absolute error
+    boxes: Floats  # (well, model, 5): the 5, 25, 50, 75 and 95% points of the signed error
+    scatter: Floats  # (well, 3, point): observed, issued and lead, padded with NaN
+
+
+@dataclass(frozen=True)
+class View:
+    title: str
+    source: str
+    summary: list[str]
+    axis: str
+    unit: str
+    downwards: bool
+    calendar: Calendar
+    history: History
+    wells: pd.DataFrame
+    forecast: pd.DataFrame
+    flags: pd.DataFrame
+    shares: dict[str, Floats]  # each model's weight, by well
+    diagnostics: Diagnostics | None
+
+    @property
+    def opening(self) -> int:
+        """A well that has much to show: a recent reading, and the longest record."""
+        return int(
+            np.lexsort((self.history.readings, -self.history.silence, self.wells["status"] == "forecast"))[-1]
+        )
+
+    def well(self, row: int) -> dict[str, Any]:
+        """The series that the figures bind to, and the rows of the well's two tables."""
+        name, history = self.history.wells[row], self.history
+        levels, measured = history.record(row) if history.readings[row] else (np.empty(0), np.empty(0, bool))
+        dates = self._dates[history.first[row] :][: len(levels)]
+        forecast, flags = self._forecasts.of(name), self._removals.of(name)
+        drawn = flags["flag"] == "spike"  # codes and impossible values would flatten the picture
+        data = {
+            "date": dates,
+            "level": levels,
+            "filled_date": dates[~measured],
+            "filled_level": levels[~measured],
+            "spike_date": flags["date"][drawn],
+            "spike_level": flags["level"][drawn],
+            **{f"forecast_{column}": values for column, values in forecast.items()},
+            **{f"flag_{column}": values for column, values in flags.items()},
+        }
+        if self.diagnostics:
+            card, ranking = self.diagnostics, self._rankings.of(name)
+            observed, issued, lead = card.scatter[row][:, ~np.isnan(card.scatter[row, 0])]
+            data |= {f"ranking_{column}": values for column, values in ranking.items()}
+            data["ranking_weight"] = np.array(
+                [self.shares[m][row] if m in self.shares else np.nan for m in ranking["model"]]
+            )
+            data |= {"observed": observed, "issued": issued, "lead": lead}
+            data["diagonal"] = np.sort(observed)[[0, -1]] if observed.size else observed
+            for model, errors, box in zip(card.models, card.lead_errors[row], card.boxes[row], strict=True):
+                data[f"{model}_mae"] = errors
+                data |= {f"{model}_{part}": box[[number]] for number, part in enumerate(BOX)}
+        return {key: as_list(values) for key, values in data.items()}
+
+    @cached_property
+    def _dates(self) -> np.ndarray:
+        return self.calendar.dates(np.arange(self.history.start, self.history.end + 1)).astype(str)
+
+    @cached_property
+    def _forecasts(self) -> "_ByWell":
+        return _ByWell(self.forecast, ("date", *FAN))
+
+    @cached_property
+    def _removals(self) -> "_ByWell":
+        return _ByWell(self.flags[self.flags["flag"] != "filled"], ("date", "level", "flag", "reason"))
+
+    @cached_property
+    def _rankings(self) -> "_ByWell":
+        assert self.diagnostics
+        return _ByWell(
+            self.diagnostics.scores.sort_values("rank", na_position="last", kind="stable"), RANKING
+        )
+
+
+class _ByWell:
+    """A table's rows by well, without pandas' cost for each of thousands of look-ups."""
+
+    def __init__(self, table: pd.DataFrame, columns: tuple[str, ...]) -> None:
+        self.rows = table.groupby("well").indices
+        self.columns = {name: as_array(table[name]) for name in columns}
+
+    def of(self, well: str) -> dict[str, np.ndarray]:
+        rows = self.rows.get(well, [])
+        return {name: values[rows] for name, values in self.columns.items()}
+
+
+def as_array(column: "pd.Series[Any]") -> np.ndarray:
+    if column.dtype.kind == "M":
+        return np.where(column.isna(), "", column.to_numpy("datetime64[D]").astype(str))
+    return (
+        column.to_numpy(float, na_value=np.nan)
+        if column.dtype.kind in "fi"
+        else column.fillna("").to_numpy(object)
+    )
+
+
+def as_list(values: np.ndarray) -> list[Any]:
+    """Fit for JSON: numbers rounded, and None for NaN."""
+    if values.dtype.kind != "f":
+        return values.tolist()
+    return [value if value == value else None for value in values.round(3).tolist()]

@@ -1,0 +1,1 @@
+"""Metrics, backtest splits and CRITIC-EDAS ranking."""

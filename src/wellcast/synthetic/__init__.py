@@ -1,0 +1,1 @@
+"""Made-up aquifers: practice for the pooled network, and the demo district."""

@@ -1,0 +1,74 @@
+"""Forecast again from newer readings, without training."""
+
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from wellcast.errors import InputError
+from wellcast.io.columns import Layout
+from wellcast.io.levels import Levels, Source, read_levels
+from wellcast.io.results import check_destination
+from wellcast.records.network import Network
+from wellcast.workflows.forecast import prepare
+from wellcast.workflows.result import PREDICTION_FILES, Forecast
+from wellcast.workflows.stored import StoredModel
+
+
+def predict(
+    model: StoredModel | str | PathLike[str],
+    levels: Source,
+    *,
+    out: str | PathLike[str] | None = None,
+    verbose: bool = False,
+    **layout: str | None,
+) -> Forecast:
+    """Forecast from the end of `levels` with the models, weights and horizon of an earlier forecast.
+
+    Args:
+        model: An earlier result's `model`, or the folder that it was saved in.
+        levels: The whole record, or only the new readings: the stored ones supply the rest.
+        out, verbose, layout: As for `forecast`.
+    """
+    if out is not None:
+        check_destination(Path(out), PREDICTION_FILES)
+    stored = model if isinstance(model, StoredModel) else StoredModel.load(Path(model))
+    forecaster, convention = stored.forecaster, stored.convention
+    read = read_levels(levels, Layout(**layout))
+    for kind in ("unit", "direction"):
+        if len({getattr(read, kind), getattr(convention, kind)} - {None}) > 1:
+            raise InputError(
+                f"{read.name}: its {kind} is '{getattr(read, kind)}', but the model's is "
+                f"'{getattr(convention, kind)}'. Convert the levels, or correct the heading."
+            )
+    network = _joined(forecaster.network, read)
+    history = prepare(read, network, convention, forecaster.settings, verbose)
+    result = Forecast("predict", read, convention, network, history, forecaster.forecast(history))
+    if out is not None:
+        result.save(out)
+    return result
+
+
+def _joined(stored: Network, read: Levels) -> Network:
+    """From its first date for a well on, the new file replaces the stored readings, so corrections count."""
+    newer, earlier = read.table, stored.table()
+    if "well" not in read.columns and len(stored.wells) == 1:
+        newer = newer.assign(
+            well=stored.wells[0]
+        )  # a lone well is named after its file, and that name changes
+    spelling = {well.casefold(): well for well in stored.wells} | {well: well for well in stored.wells}
+    newer = newer.assign(
+        well=newer["well"].map(
+            {w: spelling.get(w) or spelling.get(w.casefold(), w) for w in newer["well"].unique()}
+        )
+    )
+    if not newer["well"].isin(stored.wells).any() and "well" not in read.columns:
+        raise InputError(f"{read.name}: has no well column, and the model holds several wells. Add one.")
+    last = newer.dropna()["date"].max()
+    if stored.calendar.index(last.to_numpy()) < stored.end:
+        raise InputError(
+            f"{read.name}: ends on {last:%Y-%m-%d}, before the readings that the model was trained on. "
+            "Give newer readings, or run `forecast` on this file."
+        )
+    replaced = earlier["date"] >= newer.groupby("well")["date"].min().reindex(earlier["well"]).to_numpy()
+    return Network.from_table(pd.concat([earlier[~replaced], newer]), stored.calendar)
