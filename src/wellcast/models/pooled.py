@@ -24,7 +24,7 @@ class Pooled(Model):
     trust = 4.0
     units: int = 64
     updates: int = 2000
-    learning_rate: float = 3e-3
+    learning_rate: float = 4e-3
     weight_decay: float = 1.0
 
     def needs(self, step: Step) -> Needs:
@@ -42,8 +42,7 @@ class Pooled(Model):
             examples = examples._replace(weight=examples.weight * np.float32(2 - 2 * share))
             examples = Examples(*map(np.concatenate, zip(real, examples, strict=True)))
 
-        outputs = _KNOTS * (examples.courses.shape[-1] + 1)
-        weights = initial_weights(examples.traits.shape[1], self.units, outputs, rng)
+        weights = initial_weights(examples, self.units, _KNOTS, rng)
         schedule = Schedule(
             self.updates, self.learning_rate, self.weight_decay, largest_gradient=1.0, annealed=True
         )
@@ -52,9 +51,9 @@ class Pooled(Model):
 
     def predict(self, state: State, history: History, horizon: int) -> Prediction:
         ahead = history.ahead(horizon)
-        traits, courses, scale = describe(history, np.arange(len(history.wells)), history.last, ahead)
+        traits, courses, unrest, scale = describe(history, np.arange(len(history.wells)), history.last, ahead)
         change, log_size = mix(
-            state, _marked(traits, synthetic=False), courses, _knots(ahead, int(state["reach"]))
+            state, _marked(traits, synthetic=False), courses, unrest, _knots(ahead, int(state["reach"]))
         )
         return Prediction(history.last_level[:, None] + scale * change, scale * np.exp(log_size))
 
@@ -91,13 +90,20 @@ def _examples(history: History, reach: int, rng: np.random.Generator, synthetic:
     if not usable.any():
         return None
     rows, columns = np.divmod(rng.permutation(np.flatnonzero(usable))[:_EXAMPLES], len(steps))
-    traits, courses, scale = describe(history, rows, columns, np.broadcast_to(leads, (len(rows), len(leads))))
+    traits, courses, unrest, scale = describe(
+        history, rows, columns, np.broadcast_to(leads, (len(rows), len(leads)))
+    )
     targets = np.minimum(columns[:, None] + leads, len(steps) - 1)
     measured = history.measured[rows[:, None], targets] & (targets == columns[:, None] + leads)
     outcome = (
         known_or(history.levels[rows[:, None], targets] - history.levels[rows, columns, None], 0) / scale
     )
+    # Long leads overlap, so each of their examples says less.
+    worth = np.maximum(leads / max(history.step.per_year / 12, 1), 1) ** -0.5
     repeat = np.arange(_EXAMPLES) % len(rows)
     return Examples(
-        *(a.astype(np.float32)[repeat] for a in (_marked(traits, synthetic), courses, outcome, measured))
+        *(
+            a.astype(np.float32)[repeat]
+            for a in (_marked(traits, synthetic), courses, unrest, outcome, measured * worth / worth.mean())
+        )
     )

@@ -10,18 +10,23 @@ import numpy as np
 from wellcast.arrays import Floats
 
 Array = Any  # NumPy's or JAX's
-_BATCH, _DROPOUT = 128, 0.1
+_BATCH, _DROPOUT = 128, 0.05
 
 
 class Examples(NamedTuple):
     traits: Array  # (example, trait)
     courses: Array  # (example, lead, course)
+    unrest: Array  # (example, lead, kind)
     outcome: Array  # (example, lead)
     weight: Array  # (example, lead); zero where the outcome was not measured
 
 
-def initial_weights(traits: int, units: int, outputs: int, rng: np.random.Generator) -> dict[str, Floats]:
-    """The output starts at zero, which is a forecast of the usual season and nothing else."""
+def initial_weights(
+    examples: Examples, units: int, knots: int, rng: np.random.Generator
+) -> dict[str, Floats]:
+    """The output starts at zero, which is a forecast of the first course and nothing else."""
+    traits = examples.traits.shape[-1]
+    outputs = knots * (examples.courses.shape[-1] + examples.unrest.shape[-1] + 1)
     return {
         "first": rng.normal(size=(traits, units)) / np.sqrt(traits),
         "first.bias": np.zeros(units),
@@ -32,17 +37,19 @@ def initial_weights(traits: int, units: int, outputs: int, rng: np.random.Genera
     }
 
 
-def mix(weights: dict[str, Array], traits: Array, courses: Array, knots: Array) -> tuple[Array, Array]:
+def mix(
+    weights: dict[str, Array], traits: Array, courses: Array, unrest: Array, knots: Array
+) -> tuple[Array, Array]:
     """The forecast and the logarithm of its expected absolute error, both (example, lead).
 
     The network speaks at a few leads only, and `knots` (..., lead, knot) interpolates between them.
     """
     hidden = _silu(traits @ weights["first"] + weights["first.bias"])
     hidden = hidden + _silu(hidden @ weights["second"] + weights["second.bias"])
-    shares = knots @ (hidden @ weights["output"] + weights["output.bias"]).reshape(
-        len(traits), knots.shape[-1], -1
-    )
-    return courses[..., 0] + (shares[..., 1:] * courses).sum(axis=-1), shares[..., 0]
+    output = hidden @ weights["output"] + weights["output.bias"]
+    shares, count = knots @ output.reshape(len(traits), knots.shape[-1], -1), courses.shape[-1]
+    forecast = courses[..., 0] + (shares[..., :count] * courses).sum(axis=-1)
+    return forecast, (shares[..., count:-1] * unrest).sum(axis=-1) + shares[..., -1]
 
 
 def laplace_loss(weights: dict[str, Array], data: tuple[Examples, Array], key: Array) -> Array:
@@ -52,9 +59,9 @@ def laplace_loss(weights: dict[str, Array], data: tuple[Examples, Array], key: A
 
     (examples, knots), (draw, drop) = data, jax.random.split(key)
     rows = jax.random.randint(draw, (_BATCH,), 0, len(examples.traits))
-    traits, courses, outcome, weight = (array[rows] for array in examples)
+    traits, courses, unrest, outcome, weight = (array[rows] for array in examples)
     traits *= jax.random.bernoulli(drop, 1 - _DROPOUT, traits.shape) / (1 - _DROPOUT)
-    forecast, log_size = mix(weights, traits, courses, knots)
+    forecast, log_size = mix(weights, traits, courses, unrest, knots)
     miss = jnp.sqrt((forecast - outcome) ** 2 + 1e-4) * jnp.exp(-log_size)
     # The logarithm keeps a datum shift, which nothing could foresee, from steering the fit.
     return jnp.mean(weight * (9 * jnp.log1p(miss / 8) + log_size))
