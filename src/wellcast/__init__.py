@@ -6,13 +6,18 @@ from typing import TYPE_CHECKING, Any
 from wellcast.errors import InputError
 
 if TYPE_CHECKING:
-    from wellcast.workflows.demo import demo
-    from wellcast.workflows.forecast import forecast
-    from wellcast.workflows.predict import predict
-    from wellcast.workflows.result import Forecast
+    from wellcast.workflows.forecasting.demo import demo
+    from wellcast.workflows.forecasting.forecast import forecast
+    from wellcast.workflows.forecasting.predict import predict
+    from wellcast.workflows.forecasting.result import Forecast
 
 __all__ = ["Forecast", "InputError", "demo", "forecast", "predict"]
-_WORKFLOWS = {"Forecast": "result", "demo": "demo", "forecast": "forecast", "predict": "predict"}
+_WORKFLOWS = {
+    "Forecast": "forecasting.result",
+    "demo": "forecasting.demo",
+    "forecast": "forecasting.forecast",
+    "predict": "forecasting.predict",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -31,9 +31,7 @@ class Workers:
 
     def run(self, label: str, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
         environment = dict.fromkeys(_THREAD_SETTINGS, "1") | {
-            "JAX_COMPILATION_CACHE_DIR": os.environ.get(
-                "JAX_COMPILATION_CACHE_DIR", str(user_cache_path("wellcast"))
-            ),
+            "JAX_COMPILATION_CACHE_DIR": os.environ.get("JAX_COMPILATION_CACHE_DIR", str(user_cache_path("wellcast"))),
             "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
         }
         executor = loky.get_reusable_executor(self.count, timeout=60, env=environment)

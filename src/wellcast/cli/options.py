@@ -11,9 +11,7 @@ LevelsFile = Annotated[Path, Argument(help="A table with one row for each readin
 Out = Annotated[Path, Option(help="The folder to write the results into.")]
 Seed = Annotated[int, Option(help="Fixes every random choice.")]
 Jobs = Annotated[int | None, Option(help="How many cores to use.", show_default="all")]
-WellColumn = Annotated[
-    str | None, Option(help="Its heading, or 'none' for one well.", rich_help_panel=_UNCLEAR)
-]
+WellColumn = Annotated[str | None, Option(help="Its heading, or 'none' for one well.", rich_help_panel=_UNCLEAR)]
 DateColumn = Annotated[str | None, Option(help="Its heading.", rich_help_panel=_UNCLEAR)]
 LevelColumn = Annotated[str | None, Option(help="Its heading.", rich_help_panel=_UNCLEAR)]
 Sheet = Annotated[str | None, Option(help="The workbook's sheet.", rich_help_panel=_UNCLEAR)]

@@ -49,9 +49,7 @@ def run_backtest(
     tests = [(panel, origin) for panel, fold in zip(panels, folds, strict=True) for origin in fold.origins]
     tasks = [partial(_ask_at, panel, network, origin, cleaning, horizon) for panel, origin in tests]
     levels, spread = zip(*workers.run("Backtesting", tasks), strict=True)
-    return Backtest(
-        np.array([origin for _, origin in tests]), np.stack(levels, axis=1), np.stack(spread)
-    ), final
+    return Backtest(np.array([origin for _, origin in tests]), np.stack(levels, axis=1), np.stack(spread)), final
 
 
 def _ask_at(panel: Panel, network: Network, origin: int, cleaning: Cleaning, horizon: int) -> Opinions:

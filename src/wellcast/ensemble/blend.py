@@ -23,7 +23,7 @@ def blend_weights(errors: Floats, trust: Floats, sampling: Sampling) -> Floats:
     prior = trust / trust.sum()
     stiffness = np.sqrt(prior.max() / prior)  # a little-trusted model needs more evidence to move
     network = np.tile(prior, (sampling.bands.shape[1], 1))
-    known = ~np.isnan(errors).all(axis=0)
+    known = np.asarray(~np.isnan(errors).all(axis=0))
     by_well, overall = (amount + 1e-6 for amount in sampling.evidence(known))
     for _ in range(4):
         blended = _weighted(errors, (sampling.bands @ network).T[:, None, None] + 1e-9)

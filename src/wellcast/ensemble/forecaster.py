@@ -1,6 +1,6 @@
 """A trained forecaster: all that is needed to forecast again when newer readings come."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ class Settings:
     horizon: int
     models: tuple[str, ...]
     select: str = "blend"
-    cleaning: Cleaning = Cleaning()
+    cleaning: Cleaning = field(default_factory=Cleaning)
     seed: int = 0
 
 
@@ -52,9 +52,7 @@ class Forecaster:
         levels, spread = self.panel.ask(history, self.settings.horizon)
         weights = self.procedure.weights[:, rows]
         share = weights.mean(axis=-1) * ~np.isnan(levels[..., 0])
-        return Outlook(
-            self, rows, combine(levels, weights), spread, share / np.maximum(share.sum(axis=0), 1e-300)
-        )
+        return Outlook(self, rows, combine(levels, weights), spread, share / np.maximum(share.sum(axis=0), 1e-300))
 
 
 @dataclass(frozen=True)
@@ -75,9 +73,7 @@ class Outlook:
         """(path, well, lead)."""
         errors = self.forecaster.errors
         surprises = np.where(self.rows[:, None] < 0, np.nan, (-errors.issued / errors.spread)[:, self.rows])
-        return arrange_paths(
-            self.quantiles(path_probabilities(count)), surprises, np.random.default_rng(seed)
-        )
+        return arrange_paths(self.quantiles(path_probabilities(count)), surprises, np.random.default_rng(seed))
 
 
 class Trained(NamedTuple):

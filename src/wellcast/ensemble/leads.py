@@ -38,6 +38,4 @@ class Sampling:
         """
         overlap = np.sqrt(np.maximum(self.leads / self.spacing, 1))
         by_well = (known.sum(axis=0) / overlap) @ (self.bands / self.bands.sum(axis=0))
-        return by_well, by_well.sum(axis=0) / (
-            1 + np.maximum((by_well > 0).sum(axis=0) - 1, 0) / _WELLS_WORTH
-        )
+        return by_well, by_well.sum(axis=0) / (1 + np.maximum((by_well > 0).sum(axis=0) - 1, 0) / _WELLS_WORTH)

@@ -30,9 +30,7 @@ class Panel:
 
     def ask(self, history: History, horizon: int) -> Opinions:
         rows = forecastable(history)
-        levels, spreads = np.stack(
-            [member.predict(history, horizon, rows) for member in self.members.values()], axis=1
-        )
+        levels, spreads = np.stack([member.predict(history, horizon, rows) for member in self.members.values()], axis=1)
         spread = known_mean(spreads, axis=0)
         if (unsized := rows[np.isnan(spread[rows, 0])]).size:
             spread[unsized] = _rough_spread(history, unsized, horizon)

@@ -32,10 +32,8 @@ def _complete(surprises: Floats, rng: np.random.Generator) -> Floats:
     patterns = ratio(tamed, np.sqrt(known_mean(tamed**2, axis=(0, 1))))
     leads = np.arange(patterns.shape[-1])
     measured = 1 - known_mean(np.diff(patterns, prepend=np.nan) ** 2, axis=(0, 1)) / 2
-    carry_over = np.clip(
-        known_or(measured, np.sqrt(leads / (leads + 1))), 0, 1
-    )  # a random walk's, if untested
-    previous = np.zeros(patterns.shape[:2])
+    carry_over = np.clip(known_or(measured, np.sqrt(leads / (leads + 1))), 0, 1)  # a random walk's, if untested
+    previous: Floats = np.zeros(patterns.shape[:2])
     for lead, share in enumerate(carry_over):
         continued = share * previous + np.sqrt(1 - share**2) * rng.normal(size=previous.shape)
         previous = patterns[..., lead] = known_or(patterns[..., lead], continued)

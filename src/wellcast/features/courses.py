@@ -41,10 +41,7 @@ def _describe(past: Windows, ahead: Ints) -> Inputs:
         *(trend[:, None] * years for trend in past.trends.T),
         *(np.broadcast_to(offset[:, None], scale.shape) for offset in offsets),
         (past.steadiness * past.fading_mean(past.anomalies, 8))[:, None] * forgotten,
-        scale
-        / (1 + 10 * years),  # a free shift, which at long leads would only learn the training years' weather
+        scale / (1 + 10 * years),  # a free shift, which at long leads would only learn the training years' weather
     ]
     unrest = [past.along(cycle, ahead) + cycle[:, :1] for cycle in past.restless_seasons]
-    return Inputs(
-        traits(past), np.stack(courses, axis=-1) / scale[..., None], np.stack(unrest, axis=-1), scale
-    )
+    return Inputs(traits(past), np.stack(courses, axis=-1) / scale[..., None], np.stack(unrest, axis=-1), scale)

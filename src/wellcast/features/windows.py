@@ -32,9 +32,7 @@ class Windows:
         self.years_on_record = np.sum(~np.isnan(self.levels), axis=1) / self.points
         self.yearly_changes = self.levels[:, : -self.points] - self.levels[:, self.points :]
         # Medians of yearly changes, which a datum shift hardly moves.
-        self.trends = np.column_stack(
-            [self.median(self.yearly_changes, span) for span in (0.5, 2, 5, _YEARS)]
-        )
+        self.trends = np.column_stack([self.median(self.yearly_changes, span) for span in (0.5, 2, 5, _YEARS)])
         self.trend = self.trends[:, 2]
 
         moves = self.levels[:, :-1] - self.levels[:, 1:]
@@ -77,10 +75,7 @@ class Windows:
         """The recent mean magnitude, capped so that a typo or a datum shift does not inflate it."""
         magnitude = np.abs(values)
         cap = 2 * known_quantile(magnitude, [0.8]).astype(np.float32)
-        return (
-            self.fading_mean(np.minimum(magnitude, np.where(cap > self.floor[:, None], cap, np.inf)), 4)
-            + self.floor
-        )
+        return self.fading_mean(np.minimum(magnitude, np.where(cap > self.floor[:, None], cap, np.inf)), 4) + self.floor
 
     def expected_error(self, ahead: Ints) -> Floats:
         """(window, lead): a rough size for the error of any sensible forecast."""
@@ -111,9 +106,7 @@ class Windows:
     @cached_property
     def memory(self) -> Floats:
         """(window, lag in `memory_lags`): the autocorrelation of the anomalies."""
-        return np.column_stack(
-            [autocorrelation(self.anomalies, self.variance, lag) for lag in self.memory_lags]
-        )
+        return np.column_stack([autocorrelation(self.anomalies, self.variance, lag) for lag in self.memory_lags])
 
     @cached_property
     def steadiness(self) -> Floats:

@@ -39,28 +39,20 @@ def _from_workbook(content: bytes, score: HeaderScore, sheet: str | None) -> pd.
     from python_calamine import CalamineError
 
     try:
-        sheets = pd.read_excel(
-            io.BytesIO(content), None, header=None, dtype=str, na_filter=False, engine="calamine"
-        )
+        sheets = pd.read_excel(io.BytesIO(content), None, header=None, dtype=str, na_filter=False, engine="calamine")
     except CalamineError as error:
         raise InputError(f"is not a readable workbook ({error}). Save it again as .xlsx or .csv.") from None
     best = {
-        name: max(
-            (score(row), -line) for line, row in enumerate(cells.head(_HEADER_WITHIN).to_numpy().tolist())
-        )
+        name: max((score(row), -line) for line, row in enumerate(cells.head(_HEADER_WITHIN).to_numpy().tolist()))
         for name, cells in sheets.items()
         if not cells.empty and (sheet is None or name.casefold() == sheet.casefold())
     }
     likely = [name for name in best if best[name][0] >= min(max(best.values())[0], 2)]
     if len(likely) != 1:
-        problem = (
-            "has several sheets that could hold the readings" if likely else "has no such sheet with data"
-        )
+        problem = "has several sheets that could hold the readings" if likely else "has no such sheet with data"
         raise InputError(f"{problem}. Add --sheet with one of: {', '.join(likely or sheets)}.")
     cells, header = sheets[likely[0]], -best[likely[0]][1]
-    return _under_header(
-        cells.iloc[header].tolist(), cells.iloc[header + 1 :].set_axis(cells.index[header + 1 :] + 1)
-    )
+    return _under_header(cells.iloc[header].tolist(), cells.iloc[header + 1 :].set_axis(cells.index[header + 1 :] + 1))
 
 
 def _from_text(content: bytes, score: HeaderScore) -> pd.DataFrame:
@@ -72,9 +64,7 @@ def _from_text(content: bytes, score: HeaderScore) -> pd.DataFrame:
     if not "".join(lines).strip() or any("\0" in line for line in lines):
         raise InputError("is empty or is not a table of text. Save it as CSV (UTF-8) or .xlsx.")
     rows = {
-        (line, separator): next(
-            csv.reader([content.strip("\n")[:100_000]], delimiter=separator, skipinitialspace=True)
-        )
+        (line, separator): next(csv.reader([content.strip("\n")[:100_000]], delimiter=separator, skipinitialspace=True))
         for line, content in enumerate(lines)
         for separator in _SEPARATORS
         if separator in content.strip()
@@ -99,9 +89,7 @@ def _from_text(content: bytes, score: HeaderScore) -> pd.DataFrame:
         cause = re.sub(
             r"(line|row) (\d+)", lambda m: f"line {int(m[2]) + line + 1}", str(error).split(": ")[-1].strip()
         )
-        raise InputError(
-            f"the table is broken ({cause}). Look there for a stray quote or separator."
-        ) from None
+        raise InputError(f"the table is broken ({cause}). Look there for a stray quote or separator.") from None
     cells = _under_header(header, body.set_axis(body.index + line + 2))
     cells.attrs["separator"] = separator
     return cells

@@ -27,9 +27,7 @@ class Layout:
 
     def candidates(self, role: str, headings: Sequence[str]) -> list[str]:
         if (name := self.named(role)) is not None:
-            return [h for h in headings if h == name] or [
-                h for h in headings if h and words(h) == words(name)
-            ]
+            return [h for h in headings if h == name] or [h for h in headings if h and words(h) == words(name)]
         matches = ([heading for heading in headings if means(heading, pattern)] for pattern in ROLES[role])
         return next(filter(None, matches), [])
 
@@ -43,14 +41,8 @@ class Layout:
         if len(found) > len(set(found)):
             raise InputError(f"has two columns named '{found[0]}'. Rename one of them.")
         if found:
-            raise InputError(
-                f"several columns could be the {role}. Add --{role}-column with one of: {listed(found)}."
-            )
-        missing = (
-            f"no column named '{name}'"
-            if (name := self.named(role))
-            else f"no {role} column that is recognised"
-        )
+            raise InputError(f"several columns could be the {role}. Add --{role}-column with one of: {listed(found)}.")
+        missing = f"no column named '{name}'" if (name := self.named(role)) else f"no {role} column that is recognised"
         raise InputError(
             f"has {missing}. Its columns are: {listed(headings)}. Name one with --{role}-column. "
             "The table needs a header, and one row for each reading."

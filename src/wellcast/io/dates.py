@@ -12,9 +12,13 @@ from wellcast.limits import FIRST_YEAR, LAST_YEAR
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 _MONTHS = {
-    name: number + 1 for number, name in enumerate("jan feb mar apr may jun jul aug sep oct nov dec".split())
+    name: number + 1
+    for number, name in enumerate(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"])
 }
-_TIME = r"(?i)[T\s,]*(?<!\d)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?(?:[+-]\d\d:?\d*)?$"
+_TIME = (
+    r"(?i)[T\s,]*(?<!\d)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?"
+    r"\s*(?:([ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?(?:[+-]\d\d:?\d*)?$"
+)
 _NOISE = r"^'|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b"
 _SPREADSHEET_EPOCH = pd.Timestamp("1899-12-30")
 Times: TypeAlias = "pd.Series[pd.Timestamp]"
@@ -25,9 +29,7 @@ def parse_dates(spellings: Column, order: str | None) -> Times:
     clock = spellings.str.extract(_TIME)
     codes, days = pd.factorize(spellings.str.replace(_TIME, "", regex=True))
     first_lines = spellings.index[~pd.Series(codes).duplicated()]
-    dates = (
-        _parse_days(pd.Series(days, first_lines, dtype=object), order).iloc[codes].set_axis(spellings.index)
-    )
+    dates = _parse_days(pd.Series(days, first_lines, dtype=object), order).iloc[codes].set_axis(spellings.index)
     hour, minute, second = (clock[part].astype(float).fillna(0) for part in range(3))
     hour = hour.where(clock[3].isna(), hour % 12 + 12 * clock[3].isin(["p", "P"]))
     return dates + pd.to_timedelta(3600 * hour + 60 * minute + second, unit="s")
@@ -55,10 +57,7 @@ def _fields(tokens: list[str], order: str) -> tuple[int, int, int]:
     slots = ("yd" if names else "ymd")[: len(numbers)]
     if len(numbers[0]) < 4:
         slots = "".join(slot for slot in order if slot in slots)
-    if (
-        len(numbers[slots.index("y")]) not in ((2, 4) if len(tokens) > 1 else (4,))
-        or max(map(len, numbers)) > 4
-    ):
+    if len(numbers[slots.index("y")]) not in ((2, 4) if len(tokens) > 1 else (4,)) or max(map(len, numbers)) > 4:
         return 0, 0, 0
     fields |= zip(slots, map(int, numbers), strict=True)
     year, latest = fields["y"], date.today().year + 1
@@ -78,15 +77,13 @@ def _settle_order(readings: dict[str, Times], spellings: Column) -> str:
         _refuse_mixed_orders(readings["dmy"], readings["mdy"], spellings)
     if len(orders) > 1:
         # A two-digit year nearly always comes last, so year-first needs some sign in its favour.
-        orders = [
-            order for order in orders if order != "ymd" or _more_regular(readings[order], readings[orders[0]])
-        ]
+        orders = [order for order in orders if order != "ymd" or _more_regular(readings[order], readings[orders[0]])]
         # 01/02, 01/03 ... 01/12 in every year are months: nobody reads a well on twelve January days only.
         orders = [order for order in orders if not _bunched(readings[order])] or orders
     best = readings[orders[0]]
     for other in orders[1:]:
         if (differ := (best != readings[other]) & best.notna()).any():
-            line = differ.idxmax()
+            line = differ.index[differ][0]
             raise InputError(
                 f"line {line}: the date '{spellings[line]}' could be {best[line]:%d %B %Y} or another day, and no "
                 f"other date settles it. Add --date-order with one of: {', '.join(orders)}."
@@ -96,7 +93,8 @@ def _settle_order(readings: dict[str, Times], spellings: Column) -> str:
 
 def _more_regular(dates: Times, others: Times) -> bool:
     """Read the wrong way round, days become years and the dates scatter."""
-    return bool(dates.sort_values().diff().quantile(0.98) < others.sort_values().diff().quantile(0.98) / 2)
+    own, other = (each.sort_values().diff().dt.days.quantile(0.98) for each in (dates, others))
+    return bool(own < other / 2)
 
 
 def _bunched(dates: Times) -> bool:
@@ -107,7 +105,7 @@ def _bunched(dates: Times) -> bool:
 def _refuse_mixed_orders(dmy: Times, mdy: Times, spellings: Column) -> None:
     day_first, month_first = dmy.notna() & mdy.isna(), mdy.notna() & dmy.isna()
     if min(day_first.sum(), month_first.sum()) > 0.02 * max(day_first.sum(), month_first.sum()):
-        one, other = day_first.idxmax(), month_first.idxmax()
+        one, other = spellings.index[day_first][0], spellings.index[month_first][0]
         raise InputError(
             f"line {one} has the day first ('{spellings[one]}') and line {other} the month ('{spellings[other]}'). "
             "Write all dates one way, best as YYYY-MM-DD."

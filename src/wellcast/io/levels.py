@@ -81,9 +81,7 @@ def _interpret(cells: pd.DataFrame, layout: Layout, only_well: str, name: str, s
     else:
         well = pd.Series(only_well, cells.index, dtype=object)
         if layout.well_column != ONE_WELL:
-            _refuse_unnamed_wells(
-                cells.loc[date.notna() & level.notna(), ~cells.columns.isin(columns.values())], date
-            )
+            _refuse_unnamed_wells(cells.loc[date.notna() & level.notna(), ~cells.columns.isin(columns.values())], date)
 
     table = pd.DataFrame({"well": well, "date": date, "level": level})
     unread = _unread(table, cells, columns)
@@ -107,9 +105,7 @@ def _dates(cells: pd.DataFrame, columns: dict[str, str], layout: Layout) -> "pd.
     if "date" in columns and cells[columns["date"]].dtype.kind == "M":
         dates = cells[columns["date"]].dt.tz_localize(None)
         return dates.where(dates.dt.year.between(FIRST_YEAR, LAST_YEAR)).astype("datetime64[s]")
-    text, *rest = (
-        _text(cells[columns[part]]) for part in ("date", "year", "month", "day") if part in columns
-    )
+    text, *rest = (_text(cells[columns[part]]) for part in ("date", "year", "month", "day") if part in columns)
     for part in rest:
         text = text + "-" + part
     if "time" in columns:
@@ -149,9 +145,7 @@ def _refuse_split_numbers(cells: pd.DataFrame, level_column: str) -> None:
         cells.attrs.get("separator") == ","
         and (spilled := cells.loc[:, cells.columns == ""].iloc[:, -2:].ne("").any(axis=1)).any()
     ):
-        whole, fraction = (
-            cells.iloc[:, column][spilled].str.fullmatch(r"-?\d+") for column in (after - 1, after)
-        )
+        whole, fraction = (cells.iloc[:, column][spilled].str.fullmatch(r"-?\d+") for column in (after - 1, after))
         if (split := whole & fraction).any():
             raise InputError(
                 f"line {split.idxmax()} has more cells than the header, as if a decimal comma had split its level. "
@@ -189,22 +183,18 @@ def _unread(table: pd.DataFrame, cells: pd.DataFrame, columns: dict[str, str]) -
     unplaced = pd.concat(
         [
             bad_date + " is not a date",
-            pd.Series(
-                "the well has no name", table.index[has_level & dated & (table["well"] == "")], dtype=object
-            ),
+            pd.Series("the well has no name", table.index[has_level & dated & (table["well"] == "")], dtype=object),
             quoted(date_column, has_level & _far_future(table["date"])) + " lies in the future",
         ]
     )
     unplaced = unplaced[~unplaced.index.duplicated()].sort_index()
     reasons = pd.concat([unplaced, not_number[not_number != "''"] + " is not a number"]).sort_index()
     if not has_level.any():
-        raise InputError(
-            f"column '{columns['level']}' holds no numbers. Name the levels with --level-column."
-        )
+        raise InputError(f"column '{columns['level']}' holds no numbers. Name the levels with --level-column.")
     if len(unplaced) > _MOST_UNPLACED * has_level.sum():
         raise InputError(
             f"line {unplaced.index[0]}: {unplaced.iloc[0]}, and {len(unplaced):,} of {has_level.sum():,} readings have "
-            f"such a fault. Each needs a well and a date (best as YYYY-MM-DD, in the years {FIRST_YEAR} to {LAST_YEAR})."
+            f"such a fault. Each needs a well and a date (best as YYYY-MM-DD) from {FIRST_YEAR} to {LAST_YEAR}."
         )
     reason = [f"line {line}: {text}" for line, text in reasons.items()]
     return table.loc[reasons.index].assign(reason=reason, unplaced=reasons.index.isin(unplaced.index))

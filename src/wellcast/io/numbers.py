@@ -31,10 +31,8 @@ def suffix_units(spellings: Column) -> set[str]:
 def _decimal_marks(clear: Column, doubtful: Column, separator: str | None) -> list[str]:
     """The marks that are decimal in the doubtful numbers, judged by the rest of the column."""
     marks = list(
-        clear.str.extract(
-            r"^[+-]?(?:[\d.,]*\d)?([.,])(?:\d{1,2}|\d{4,})$|^[+-]?(?:0|\d{4,}|\d+[.,]\d{3})([.,])\d{3}$"
-        )
-        .stack()
+        clear.str.extract(r"^[+-]?(?:[\d.,]*\d)?([.,])(?:\d{1,2}|\d{4,})$|^[+-]?(?:0|\d{4,}|\d+[.,]\d{3})([.,])\d{3}$")
+        .melt()["value"]
         .dropna()
         .unique()
     )

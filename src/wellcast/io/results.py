@@ -37,9 +37,7 @@ def check_destination(folder: Path, names: Iterable[str]) -> set[str]:
         with suppress(OSError, ValueError, KeyError, TypeError):
             ours |= set(json.loads((place / RUN_FILE).read_text(encoding="utf-8"))["wellcast_files"])
     if foreign := [name for name in (*names, RUN_FILE) if name not in ours and (folder / name).exists()]:
-        raise InputError(
-            f"{folder / foreign[0]}: was not written by wellcast and would be lost. Choose another --out."
-        )
+        raise InputError(f"{folder / foreign[0]}: was not written by wellcast and would be lost. Choose another --out.")
     return ours
 
 
@@ -56,9 +54,7 @@ def publish(folder: Path, writers: Mapping[str, Callable[[Path], object]], run: 
                 new.mkdir()
                 for name, write in writers.items():
                     write(new / name)
-                (new / RUN_FILE).write_text(
-                    json.dumps(run | {"wellcast_files": sorted(ours)}, indent=1), "utf-8"
-                )
+                (new / RUN_FILE).write_text(json.dumps(run | {"wellcast_files": sorted(ours)}, indent=1), "utf-8")
                 old.mkdir()
                 for name in names:
                     if (folder / name).exists():

@@ -22,9 +22,7 @@ def write_store(folder: Path, tree: Tree) -> None:
         arrays[name := str(len(arrays))] = array
         return {"$array": name}
 
-    manifest = json.dumps(
-        {"format_version": FORMAT_VERSION, **tree}, default=set_aside, indent=1, allow_nan=False
-    )
+    manifest = json.dumps({"format_version": FORMAT_VERSION, **tree}, default=set_aside, indent=1, allow_nan=False)
     folder.mkdir()
     np.savez(folder / _ARRAYS, allow_pickle=False, **arrays)
     (folder / _MANIFEST).write_text(manifest, encoding="utf-8")
@@ -49,6 +47,4 @@ def read_store(folder: Path) -> Tree:
 
 
 def damaged(folder: Path, cause: Exception) -> InputError:
-    return InputError(
-        f"{folder}: the stored model is damaged ({cause}). Restore it, or run the forecast again."
-    )
+    return InputError(f"{folder}: the stored model is damaged ({cause}). Restore it, or run the forecast again.")

@@ -29,9 +29,7 @@ DATE_PARTS = {
     "time": r"time|hour|zeit|tijd",
 }
 UNIT_COLUMN = r"((level|value) )?units?( of measure)?"
-REMARKS = (
-    r"(remarks?|comments?|notes?|quality|flags?|status|method|observer|operator|qualifier|source)( \w+)?"
-)
+REMARKS = r"(remarks?|comments?|notes?|quality|flags?|status|method|observer|operator|qualifier|source)( \w+)?"
 
 UNITS = {
     "m": r"m|metres?|meters?|m(bgl|bg|asl|aod|amsl|btoc|bmp)",
@@ -43,9 +41,7 @@ DIRECTIONS = {
     "depth": r"depth|dtwl?|m?bgl|mbg|m?btoc|m?bmp|bgs|below",
     "head": r"heads?|elevation|m?asl|m?aod|m?a?msl|nap|nhn|ngf|navd(88)?|above",
 }
-_QUALIFIERS = "|".join(
-    [*UNITS.values(), r"m?bgl|m?btoc|m?bmp|bgs|m?asl|m?aod|m?a?msl|nap|nhn|ngf|in|below|above"]
-)
+_QUALIFIERS = "|".join([*UNITS.values(), r"m?bgl|m?btoc|m?bmp|bgs|m?asl|m?aod|m?a?msl|nap|nhn|ngf|in|below|above"])
 
 
 def words(heading: str) -> str:

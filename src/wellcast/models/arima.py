@@ -42,9 +42,7 @@ class Arima(Model):
         regression = np.linalg.lstsq(regressors, series)[0]
         best = self._search(series - regressors @ regression, counts)
         ar = np.convolve(best.ar, [1, -1]) if differences else best.ar
-        ar, ma = (
-            np.pad(polynomial, (0, self.max_order + 2 - len(polynomial))) for polynomial in (ar, best.ma)
-        )
+        ar, ma = (np.pad(polynomial, (0, self.max_order + 2 - len(polynomial))) for polynomial in (ar, best.ma))
         return {"regression": regression, "ar": ar, "ma": ma, "differences": np.array(float(differences))}
 
     def predict(self, state: State, history: History, horizon: int) -> Prediction:
@@ -63,11 +61,7 @@ class Arima(Model):
         tried: dict[tuple[int, int], _Arma] = {}
         untried = [(0, 0), (1, 0), (0, 1), (2, 2)]
         while untried:
-            tried |= {
-                orders: _fit_arma(series, counts, *orders)
-                for orders in untried
-                if max(orders) <= self.max_order
-            }
+            tried |= {orders: _fit_arma(series, counts, *orders) for orders in untried if max(orders) <= self.max_order}
             p, q = min(tried, key=lambda orders: tried[orders].aicc)
             around = [(p + i, q + j) for i, j in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1))]
             untried = [o for o in around if o not in tried and min(o) >= 0 and max(o) <= self.max_order]
@@ -109,7 +103,5 @@ def _stable_polynomial(free: Floats) -> Floats:
     polynomial = [1.0]
     for partial in (0.995 * np.tanh(free)).tolist():
         padded = [*polynomial, 0.0]
-        polynomial = [
-            ahead - partial * behind for ahead, behind in zip(padded, reversed(padded), strict=True)
-        ]
+        polynomial = [ahead - partial * behind for ahead, behind in zip(padded, reversed(padded), strict=True)]
     return np.array(polynomial)

@@ -35,13 +35,11 @@ class Fitted:
         for row in rows:
             well = history.wells[row]
             try:
-                states[well] = model.fit(history.select(row[None]), horizon, _seed(seed, well))
+                states[well] = model.fit(history.select(np.array([row])), horizon, _seed(seed, well))
             except _NUMERICAL_FAILURES as failure:
                 _log.warning("%s could not be fitted to well %s: %s", model, well, failure)
         names = next(iter(states.values()), {})
-        return cls(
-            model, history.end, tuple(states), {n: np.stack([s[n] for s in states.values()]) for n in names}
-        )
+        return cls(model, history.end, tuple(states), {n: np.stack([s[n] for s in states.values()]) for n in names})
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -50,9 +48,7 @@ class Fitted:
         if len(parts) == 1:
             return parts[0]
         state = {name: np.concatenate([part.state[name] for part in parts]) for name in parts[0].state}
-        return cls(
-            parts[0].model, parts[0].cutoff, tuple(well for part in parts for well in part.wells), state
-        )
+        return cls(parts[0].model, parts[0].cutoff, tuple(well for part in parts for well in part.wells), state)
 
     def predict(self, history: History, horizon: int, rows: Ints) -> tuple[Floats, Floats]:
         """Level and spread, (well, lead), for the given rows; NaN wherever the model has nothing to say."""

@@ -43,9 +43,7 @@ class Pooled(Model):
             examples = Examples(*map(np.concatenate, zip(real, examples, strict=True)))
 
         weights = initial_weights(examples, self.units, _KNOTS, rng)
-        schedule = Schedule(
-            self.updates, self.learning_rate, self.weight_decay, largest_gradient=1.0, annealed=True
-        )
+        schedule = Schedule(self.updates, self.learning_rate, self.weight_decay, largest_gradient=1.0, annealed=True)
         weights = train(laplace_loss, weights, (examples, _knots(_leads(reach), reach)), schedule, seed)
         return weights | {"reach": np.array(float(reach))}
 
@@ -82,22 +80,14 @@ def _synthetic_examples(step: Step, reach: int, seed: int) -> Examples:
 def _examples(history: History, reach: int, rng: np.random.Generator, synthetic: bool) -> Examples | None:
     """Always the same number, repeated if need be, so that training compiles once for all networks."""
     steps, leads = np.arange(history.levels.shape[1]), _leads(reach)
-    usable = (
-        history.measured
-        & (steps > history.first[:, None] + history.step.season)
-        & (steps < history.last[:, None])
-    )
+    usable = history.measured & (steps > history.first[:, None] + history.step.season) & (steps < history.last[:, None])
     if not usable.any():
         return None
     rows, columns = np.divmod(rng.permutation(np.flatnonzero(usable))[:_EXAMPLES], len(steps))
-    traits, courses, unrest, scale = describe(
-        history, rows, columns, np.broadcast_to(leads, (len(rows), len(leads)))
-    )
+    traits, courses, unrest, scale = describe(history, rows, columns, np.broadcast_to(leads, (len(rows), len(leads))))
     targets = np.minimum(columns[:, None] + leads, len(steps) - 1)
     measured = history.measured[rows[:, None], targets] & (targets == columns[:, None] + leads)
-    outcome = (
-        known_or(history.levels[rows[:, None], targets] - history.levels[rows, columns, None], 0) / scale
-    )
+    outcome = known_or(history.levels[rows[:, None], targets] - history.levels[rows, columns, None], 0) / scale
     # Long leads overlap, so each of their examples says less.
     worth = np.maximum(leads / max(history.step.per_year / 12, 1), 1) ** -0.5
     repeat = np.arange(_EXAMPLES) % len(rows)

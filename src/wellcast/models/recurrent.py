@@ -24,9 +24,7 @@ class Recurrent(Model):
 
     @property
     def layers(self) -> list[tuple[str, int]]:
-        return [
-            (kind, units) for kind, units in (("lstm", self.lstm_units), ("gru", self.gru_units)) if units
-        ]
+        return [(kind, units) for kind, units in (("lstm", self.lstm_units), ("gru", self.gru_units)) if units]
 
     def needs(self, step: Step) -> Needs:
         return Needs(readings=30, span=3 * step.season)
@@ -57,6 +55,4 @@ class Recurrent(Model):
 def _padded(series: Floats, length: int, filler: float) -> Floats:
     """At least `length` long, and one of few lengths, since each takes a second to compile."""
     unit = max(2 ** (int(length).bit_length() - 3), 64)
-    return np.pad(series, (0, -(-length // unit) * unit - len(series)), constant_values=filler).astype(
-        np.float32
-    )
+    return np.pad(series, (0, -(-length // unit) * unit - len(series)), constant_values=filler).astype(np.float32)

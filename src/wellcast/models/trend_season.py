@@ -19,18 +19,15 @@ class TrendSeason(Model):
     half_life: float = 3.0  # years after which a reading counts half
 
     def needs(self, step: Step) -> Needs:
-        return Needs(
-            readings=max(min(step.season, 12), 4) + 2 * self.trend, span=(1 + self.trend) * step.season
-        )
+        return Needs(readings=max(min(step.season, 12), 4) + 2 * self.trend, span=(1 + self.trend) * step.season)
 
     def predict(self, state: State, history: History, horizon: int) -> Prediction:
         per_year = history.step.per_year
         lags = np.arange(min(round(6 * self.half_life * per_year), history.levels.shape[1]))
         columns = history.last[:, None] - lags
-        levels, measured = (
-            np.take_along_axis(a, np.maximum(columns, 0), 1) for a in (history.levels, history.measured)
-        )
-        levels = np.where(columns < 0, np.nan, levels - history.last_level[:, None])
+        cells = np.arange(len(columns))[:, None], np.maximum(columns, 0)
+        measured = history.measured[cells]
+        levels = np.where(columns < 0, np.nan, history.levels[cells] - history.last_level[:, None])
         # Filled steps count a little, which holds the cycle in place over seasons that are never read.
         weight = np.where(measured, 1, 0.1) * ~np.isnan(levels) * 0.5 ** (lags / per_year / self.half_life)
 
@@ -41,9 +38,7 @@ class TrendSeason(Model):
         earlier, later = departure[:, span:], departure[:, :-span]
         kept = ratio(np.sum(earlier * later, 1), np.sqrt(np.sum(earlier**2, 1) * np.sum(later**2, 1)))
         fading = np.clip(known_or(kept, 0), 0.05, 0.999)[:, None] ** (ahead / span)
-        course = np.take_along_axis(
-            coefficients @ self._terms(np.arange(ahead.max() + 1), per_year).T, ahead, 1
-        )
+        course = np.take_along_axis(coefficients @ self._terms(np.arange(ahead.max() + 1), per_year).T, ahead, 1)
         return Prediction(history.last_level[:, None] + course + departure[:, :1] * fading)
 
     def _terms(self, steps: Ints, per_year: float) -> Floats:

@@ -21,9 +21,7 @@ class Examples(NamedTuple):
     weight: Array  # (example, lead); zero where the outcome was not measured
 
 
-def initial_weights(
-    examples: Examples, units: int, knots: int, rng: np.random.Generator
-) -> dict[str, Floats]:
+def initial_weights(examples: Examples, units: int, knots: int, rng: np.random.Generator) -> dict[str, Floats]:
     """The output starts at zero, which is a forecast of the first course and nothing else."""
     traits = examples.traits.shape[-1]
     outputs = knots * (examples.courses.shape[-1] + examples.unrest.shape[-1] + 1)
@@ -37,9 +35,7 @@ def initial_weights(
     }
 
 
-def mix(
-    weights: dict[str, Array], traits: Array, courses: Array, unrest: Array, knots: Array
-) -> tuple[Array, Array]:
+def mix(weights: dict[str, Array], traits: Array, courses: Array, unrest: Array, knots: Array) -> tuple[Array, Array]:
     """The forecast and the logarithm of its expected absolute error, both (example, lead).
 
     The network speaks at a few leads only, and `knots` (..., lead, knot) interpolates between them.

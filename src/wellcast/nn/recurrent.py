@@ -51,9 +51,7 @@ def closed_loop(weights: Weights, series: jax.Array) -> jax.Array:
     """Read `series` while it is known; from its first NaN on, feed each prediction back. Returns both parts."""
     cells, states = zip(*_cells(weights), strict=True)
 
-    def step(
-        carry: tuple[list[State], jax.Array], value: jax.Array
-    ) -> tuple[tuple[list[State], jax.Array], jax.Array]:
+    def step(carry: tuple[list[State], jax.Array], value: jax.Array) -> tuple[tuple[list[State], jax.Array], jax.Array]:
         states, predicted = carry
         value = jnp.where(jnp.isnan(value), predicted, value)
         signal, advanced = value[None], []

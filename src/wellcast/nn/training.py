@@ -25,9 +25,7 @@ class Schedule(NamedTuple):
     annealed: bool = False  # warm up, then fall linearly to zero
 
 
-def train(
-    loss: Loss, weights: dict[str, Floats], data: Any, schedule: Schedule, seed: int
-) -> dict[str, Floats]:
+def train(loss: Loss, weights: dict[str, Floats], data: Any, schedule: Schedule, seed: int) -> dict[str, Floats]:
     """AdamW on `loss`, which draws its own batches from `data`. Each loss and shape compiles once."""
     start = {name: array.astype(np.float32) for name, array in weights.items()}
     return jax.device_get(_run(loss, start, data, schedule, np.uint32(seed)))

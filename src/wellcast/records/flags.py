@@ -17,9 +17,7 @@ _REJECTIONS = {
 def list_flags(network: Network, history: History, cleaning: Cleaning) -> pd.DataFrame:
     """Columns well, date, level, flag and reason. The level of a filled step is the one that was put in."""
     verdict = check_ranges(network, cleaning.valid_range)
-    parts = [
-        network.keep(verdict == key).table().assign(flag=f, reason=r) for key, (f, r) in _REJECTIONS.items()
-    ]
+    parts = [network.keep(verdict == key).table().assign(flag=f, reason=r) for key, (f, r) in _REJECTIONS.items()]
 
     valid = network.keep(verdict == Verdict.VALID)
     spike = ~history.measured[valid.well, valid.index - valid.start]

@@ -42,9 +42,7 @@ def _pchip(known: Ints, level: Floats, wanted: Ints, width: int) -> Floats:
         x[at_end, outer] = x[at_end, inner] + side * x[at_end, 2]
         y[at_end, outer] = 2 * y[at_end, inner] - y[at_end, other]
     shift = 4 * width * np.arange(len(gaps))
-    return PchipInterpolator((x + shift[:, None]).ravel(), y.ravel())(
-        wanted - known[gaps - 1][gap] + shift[gap]
-    )
+    return PchipInterpolator((x + shift[:, None]).ravel(), y.ravel())(wanted - known[gaps - 1][gap] + shift[gap])
 
 
 def _moving_median(known: Ints, level: Floats, wanted: Ints, width: int) -> Floats:

@@ -5,9 +5,7 @@ import numpy as np
 from wellcast.arrays import Floats, Ints
 
 
-def nearest_readings(
-    well: Ints, level: Floats, of_well: Ints, before: Ints, after: Ints, reach: int
-) -> Floats:
+def nearest_readings(well: Ints, level: Floats, of_well: Ints, before: Ints, after: Ints, reach: int) -> Floats:
     """(query, 2 * reach): the `reach` readings up to position `before` and those from `after` on.
 
     `well` is sorted. Near the end of a record the other side makes up the number; NaN pads what is left.

@@ -35,9 +35,7 @@ class Network:
         well, wells = pd.factorize(table["well"], sort=True)
         date, level = table["date"].to_numpy("datetime64[s]"), table["level"].to_numpy(float)
         rows = np.lexsort((level, date, well))
-        repeated = (
-            (np.diff(well[rows]) == 0) & (date[rows][1:] == date[rows][:-1]) & (np.diff(level[rows]) == 0)
-        )
+        repeated = (np.diff(well[rows]) == 0) & (date[rows][1:] == date[rows][:-1]) & (np.diff(level[rows]) == 0)
         rows = rows[~np.isnan(level[rows]) & np.append(True, ~repeated)]
         well, date, level = well[rows], date[rows], level[rows]
         calendar = on if isinstance(on, Calendar) else find_calendar(well, date, on)
@@ -59,8 +57,7 @@ class Network:
         return pd.DataFrame({"well": names[self.well], "date": self.date, "level": self.level})
 
     def keep(self, readings: Mask) -> Self:
-        well, index, date, level = (a[readings] for a in (self.well, self.index, self.date, self.level))
-        return replace(self, well=well, index=index, date=date, level=level)
+        return replace(self, **{name: getattr(self, name)[readings] for name in ("well", "index", "date", "level")})
 
     def until(self, origin: int) -> Self:
         """What was known at the end of step `origin`."""

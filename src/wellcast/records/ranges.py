@@ -30,9 +30,7 @@ def check_ranges(network: Network, valid_range: tuple[float, float] | None = Non
     suspect = np.isin(network.level, _CODES) & (verdict == Verdict.VALID)
     plain = ~suspect & (verdict == Verdict.VALID)
     verdict[plain] = Verdict.IMPOSSIBLE * _impossible(network.keep(plain))
-    verdict[suspect] = Verdict.MISSING_CODE * _out_of_place(
-        network, suspect, plain & (verdict == Verdict.VALID)
-    )
+    verdict[suspect] = Verdict.MISSING_CODE * _out_of_place(network, suspect, plain & (verdict == Verdict.VALID))
     return verdict
 
 
@@ -55,7 +53,7 @@ def _impossible(network: Network) -> Mask:
 
 def _out_of_place(network: Network, suspect: Mask, trusted: Mask) -> Mask:
     """Zero or 999 is a level only if the readings around it come close to that value."""
-    after = np.cumsum(trusted)[suspect]
+    after = np.cumsum(trusted.astype(int))[suspect]
     reach = int(np.clip(network.calendar.step.season, 6, 26))
     around = nearest_readings(
         network.well[trusted], network.level[trusted], network.well[suspect], after - 1, after, reach

@@ -40,7 +40,5 @@ def _annual_mean(levels: Floats, season: int) -> Floats:
     mean = uniform_filter1d(known_or(levels - centre, 0), season, axis=1)
     if season % 2 == 0:
         mean = (mean + np.roll(mean, -1, axis=1)) / 2
-    missing = uniform_filter1d(
-        np.isnan(levels) * 1.0, season + 1 - season % 2, axis=1, mode="constant", cval=1
-    )
+    missing = uniform_filter1d(np.isnan(levels) * 1.0, season + 1 - season % 2, axis=1, mode="constant", cval=1)
     return np.where(missing < 1e-6, mean + centre, np.nan)

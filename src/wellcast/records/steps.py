@@ -61,7 +61,5 @@ def horizon_in_steps(horizon: int | str, step: Step) -> int:
         )
     steps = float(match[1]) * (step.per_year / _UNITS_A_YEAR[match[2][0]] if match[2] else 1)
     if steps > math.ceil(MAX_HORIZON_YEARS * step.per_year):
-        raise InputError(
-            f"The horizon '{horizon}' is over the limit of {MAX_HORIZON_YEARS} years. Shorten it."
-        )
+        raise InputError(f"The horizon '{horizon}' is over the limit of {MAX_HORIZON_YEARS} years. Shorten it.")
     return max(math.floor(steps + 0.5), 1)

@@ -39,16 +39,12 @@ def accuracy(observed: Floats, predicted: Floats) -> dict[str, Floats]:
 def skill(errors: Floats, reference_errors: Floats) -> Floats:
     """One minus the absolute error over the reference's, on the pairs that both have: 1 is perfect."""
     both = ~np.isnan(errors + reference_errors)
-    ours, theirs = (
-        np.sum(np.abs(side), axis=-1, where=both) for side in np.broadcast_arrays(errors, reference_errors)
-    )
+    ours, theirs = (np.sum(np.abs(side), axis=-1, where=both) for side in np.broadcast_arrays(errors, reference_errors))
     return 1 - ratio(ours, theirs)
 
 
 def coverage(observed: Floats, lower: Floats, upper: Floats) -> Floats:
-    return known_mean(
-        np.where(np.isnan(observed + lower + upper), np.nan, (lower <= observed) & (observed <= upper))
-    )
+    return known_mean(np.where(np.isnan(observed + lower + upper), np.nan, (lower <= observed) & (observed <= upper)))
 
 
 def interval_score(observed: Floats, lower: Floats, upper: Floats, confidence: float) -> Floats:

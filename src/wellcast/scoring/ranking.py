@@ -5,15 +5,14 @@ criterion where larger is better, and -1 for a cost.
 """
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from wellcast.arrays import Floats, known_mean, known_or, ratio
+from wellcast.arrays import Floats, Ints, known_mean, known_or, ratio
 
 CRITERIA = ("r", "ioa", "nse", "rmse", "mae", "mad")  # none depends on the datum
 _BEST_AT_ONE = ("r", "ioa", "nse")
 
 
-def critic_weights(matrix: Floats, direction: ArrayLike) -> Floats:
+def critic_weights(matrix: Floats, direction: Ints | int) -> Floats:
     """(..., criterion). Where the criteria all agree, CRITIC is undefined and they share equally."""
     gain = matrix * direction
     worst, best = (extreme.reduce(gain, axis=-2, keepdims=True) for extreme in (np.fmin, np.fmax))
@@ -26,7 +25,7 @@ def critic_weights(matrix: Floats, direction: ArrayLike) -> Floats:
     return known_or(ratio(information, information.sum(axis=-1, keepdims=True)), 1 / matrix.shape[-1])
 
 
-def edas_scores(matrix: Floats, direction: ArrayLike, weights: Floats) -> Floats:
+def edas_scores(matrix: Floats, direction: Ints | int, weights: Floats) -> Floats:
     """(..., model), from 0 to 1; larger is better."""
     mean = known_mean(matrix, axis=-2)[..., None, :]
     distance = known_or(ratio((matrix - mean) * direction, np.abs(mean)), 0) * weights[..., None, :]
@@ -41,9 +40,7 @@ def appraise(scores: dict[str, Floats]) -> Floats:
     R, IOA and NSE enter as their distance from 1, because EDAS divides by a criterion's mean and theirs can
     be zero or negative. A metric that is undefined for one model counts as the worst of the others.
     """
-    costs = np.stack(
-        [1 - scores[name] if name in _BEST_AT_ONE else scores[name] for name in CRITERIA], axis=-1
-    )
+    costs = np.stack([1 - scores[name] if name in _BEST_AT_ONE else scores[name] for name in CRITERIA], axis=-1)
     absent = np.isnan(costs).all(axis=-1, keepdims=True)
     costs = np.where(absent, np.nan, known_or(costs, np.fmax.reduce(costs, axis=-2, keepdims=True)))
     return edas_scores(costs, -1, critic_weights(costs, -1))
@@ -51,6 +48,4 @@ def appraise(scores: dict[str, Floats]) -> Floats:
 
 def ranks(scores: Floats) -> Floats:
     """1 for the largest along the last axis; equal scores share a rank."""
-    return np.where(
-        np.isnan(scores), np.nan, 1 + np.sum(scores[..., None, :] > scores[..., :, None], axis=-1)
-    )
+    return np.where(np.isnan(scores), np.nan, 1 + np.sum(scores[..., None, :] > scores[..., :, None], axis=-1))

@@ -26,6 +26,4 @@ def rolling_folds(end: int, record: int, horizon: int, step: Step, most_origins:
     while math.gcd(stride, step.season) > 1:  # or some seasons would never be an origin
         stride += 1
     origins = np.arange(end - 1, end - 1 - span, -stride)[::-1]
-    return [
-        Fold(int(part[0]), tuple(part.tolist())) for part in np.array_split(origins, _CUTOFFS) if part.size
-    ]
+    return [Fold(int(part[0]), tuple(part.tolist())) for part in np.array_split(origins, _CUTOFFS) if part.size]

@@ -23,9 +23,7 @@ def random_aquifers(step: Step, years: float, rng: np.random.Generator) -> Histo
     levels = ((heads + noise * rng.standard_t(3, heads.shape)) * np.where(draw.chance(0.5), 1, -1)).T.copy()
     late_start = draw.chance(0.5) * draw.between(0, 0.7) * len(heads)
     levels[np.arange(len(heads)) < late_start[:, None]] = np.nan
-    return History(
-        tuple(map(str, range(draw.wells))), step, len(heads) - 1, levels, ~np.isnan(levels), levels
-    )
+    return History(tuple(map(str, range(draw.wells))), step, len(heads) - 1, levels, ~np.isnan(levels), levels)
 
 
 class _Draws:
@@ -57,9 +55,7 @@ def _recharge(angle: Floats, draw: _Draws) -> Floats:
     wetness = np.exp(np.where(monsoon, draw.between(1, 4), draw.between(0, 0.7)) * np.cos(angle + peak))
     wetness /= wetness.mean(axis=0)
     storms = draw.log_between(15, 70) * draw.dt * np.minimum(wetness, 1) + 1e-3
-    rain = (
-        wetness * draw.rng.gamma(storms) / storms * np.exp(draw.between(0.05, 0.25) * draw.wander(0.2, 1.5))
-    )
+    rain = wetness * draw.rng.gamma(storms) / storms * np.exp(draw.between(0.05, 0.25) * draw.wander(0.2, 1.5))
     demand = draw.between(0.4, 1) * (1 - np.where(monsoon, 0.2, 0.95) * np.cos(angle))
     bypass, uptake = draw.between(0, 0.25), draw.chance(0.6) * draw.between(0, 0.4)
     overflow = soil_overflow(rain * (1 - bypass), demand, draw.log_between(0.02, 0.25), draw.dt)

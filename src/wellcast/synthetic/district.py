@@ -23,17 +23,13 @@ def synthetic_district(wells: int = 40, years: int = 22, seed: int = 0) -> Distr
     """Monthly depths that swing with the monsoon, and fall where pumping has outgrown recharge."""
     rng = np.random.default_rng(seed)
     all_years, warm_up = years + _WARM_UP_YEARS, 12 * _WARM_UP_YEARS
-    rain = (
-        _MONTHLY_RAIN_MM * rng.lognormal(0, 0.15, (all_years, 1)) * rng.gamma(8, 1 / 8, (all_years, 12))
-    ).ravel()
+    rain = (_MONTHLY_RAIN_MM * rng.lognormal(0, 0.15, (all_years, 1)) * rng.gamma(8, 1 / 8, (all_years, 12))).ravel()
     pumping = np.tile(_IRRIGATION, all_years) * np.linspace(0.5, 1.6, 12 * all_years)
     lon, lat = rng.uniform(88.3, 88.9, wells), rng.uniform(24.3, 24.9, wells)
     closeness = np.exp(-((lon - 88.5) ** 2 + (lat - 24.7) ** 2) / 0.08)  # to the irrigated centre
 
     local_rain = rain[:, None] / rain.mean() * rng.lognormal(0, 0.1, (len(rain), wells))
-    recharge = soil_overflow(
-        local_rain, np.full_like(local_rain, 0.7), rng.uniform(0.05, 0.15, wells), _MONTH
-    )
+    recharge = soil_overflow(local_rain, np.full_like(local_rain, 0.7), rng.uniform(0.05, 0.15, wells), _MONTH)
     rise = rng.uniform(3, 7, wells) * reservoir(recharge, rng.uniform(0.3, 0.9, wells), _MONTH)
     local_pumping = pumping[:, None] * closeness
     drawdown = 2.5 * reservoir(local_pumping, 0.2, _MONTH) + 0.55 * _MONTH * np.cumsum(local_pumping, axis=0)
@@ -51,9 +47,7 @@ def synthetic_district(wells: int = 40, years: int = 22, seed: int = 0) -> Distr
     return District(
         levels.dropna().round({"depth_m": 2}).reset_index(drop=True),
         pd.DataFrame({"well": names, "lon": lon.round(4), "lat": lat.round(4)}),
-        pd.DataFrame(
-            {"date": dates, "rain": rain[warm_up:].round(1), "pumping": (50_000 * pumping[warm_up:]).round()}
-        ),
+        pd.DataFrame({"date": dates, "rain": rain[warm_up:].round(1), "pumping": (50_000 * pumping[warm_up:]).round()}),
     )
 
 

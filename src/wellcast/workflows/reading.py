@@ -29,8 +29,9 @@ def understood(levels: Levels, network: Network, convention: Convention) -> str:
     columns = ", ".join(f"{role} = '{heading}'" for role, heading in levels.columns.items())
     first, last = network.date.min().astype("datetime64[D]"), network.date.max().astype("datetime64[D]")
     return (
-        f"{levels.name}: {counted(len(network.wells), 'well')}, {len(network.level):,} readings from {first} to {last}, "
-        f"on a {network.calendar.step.name} calendar. Columns: {columns}. Unit: {convention.unit or 'not stated'}. "
+        f"{levels.name}: {counted(len(network.wells), 'well')}, {len(network.level):,} readings "
+        f"from {first} to {last}, on a {network.calendar.step.name} calendar. Columns: {columns}. "
+        f"Unit: {convention.unit or 'not stated'}. "
         f"Direction: {convention.direction or 'not stated (add --direction head or depth)'}."
     )
 

@@ -1,159 +1,49 @@
-"""What `forecast`, `predict` and `demo` return."""
+"""What the results of all commands have in common."""
 
 import platform
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
-from functools import cached_property, partial
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from functools import partial
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import pandas as pd
 
-from wellcast.arrays import Floats
-from wellcast.ensemble.forecaster import Outlook
-from wellcast.errors import InputError
-from wellcast.io.levels import Levels
 from wellcast.io.results import publish, write_table
-from wellcast.records.cleaning import History
-from wellcast.records.flags import list_flags
-from wellcast.records.network import Network
-from wellcast.report.figures import hydrograph_figure
-from wellcast.report.page import write_page
-from wellcast.report.view import View
-from wellcast.workflows.reading import Convention, understood
-from wellcast.workflows.scorecard import Scorecard
-from wellcast.workflows.stored import StoredModel
-from wellcast.workflows.summary import summarise
-from wellcast.workflows.tables import forecast_table, wells_table
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
-PREDICTION_FILES = ("forecast.csv", "wells.csv", "flags.csv", "report.html")
-FORECAST_FILES = (*PREDICTION_FILES, "scores.csv", "scores_by_lead.csv", "model")
+Folder = str | PathLike[str]
+Content = pd.DataFrame | Callable[[Path], object]  # a table, or what writes a file or folder
+_PACKAGES = ("wellcast", "numpy", "pandas", "scipy", "jax", "optax")
 
 
-@dataclass(frozen=True, repr=False)
-class Forecast:
-    """A network's forecast. Each table is also a file of the same name in `save`."""
+class Result(ABC):
+    @property
+    @abstractmethod
+    def summary(self) -> list[str]:
+        """The result in a few plain sentences."""
 
-    _command: str
-    _levels: Levels
-    _convention: Convention
-    _network: Network
-    _history: History
-    _outlook: Outlook
-    _scorecard: Scorecard | None = None  # a prediction has no backtest of its own
-    _synthetic: dict[str, pd.DataFrame] = field(default_factory=dict)  # the demo's inputs, by file name
+    @abstractmethod
+    def _files(self) -> Mapping[str, Content]: ...
+
+    @abstractmethod
+    def _run(self) -> dict[str, Any]:
+        """For run.json: the command, its settings and its inputs."""
 
     def __repr__(self) -> str:
         return "\n".join(self.summary)
 
-    @cached_property
-    def forecast(self) -> pd.DataFrame:
-        """One row a well and lead: well, date, lead, level and the 80% and 95% bounds."""
-        return forecast_table(self._network, self._outlook)
-
-    @cached_property
-    def wells(self) -> pd.DataFrame:
-        """One row a well, forecast or skipped."""
-        table = wells_table(self._network, self._history, self._outlook, self.flags)
-        return table.join(self._scorecard.by_well, on="well") if self._scorecard else table
-
-    @cached_property
-    def flags(self) -> pd.DataFrame:
-        """Every reading that was set aside and every step that was filled, with the reason."""
-        flags = list_flags(self._network, self._history, self._outlook.forecaster.settings.cleaning)
-        unread = self._levels.unread.assign(flag="unreadable")
-        return pd.concat([flags, unread] if len(unread) else [flags]).sort_values(
-            ["well", "date"], ignore_index=True
-        )
-
-    @property
-    def scores(self) -> pd.DataFrame:
-        """Backtest metrics and CRITIC-EDAS ranks, one row a well and model."""
-        return self._backtested().diagnostics.scores
-
-    @property
-    def scores_by_lead(self) -> pd.DataFrame:
-        """Backtest metrics over the whole network, one row a model and lead."""
-        return self._backtested().diagnostics.by_lead
-
-    @cached_property
-    def summary(self) -> list[str]:
-        """The result in a few plain sentences."""
-        by_lead = self._scorecard.diagnostics.by_lead if self._scorecard else None
-        label = ["These wells are synthetic: they show what wellcast does, and describe no real place."]
-        return label * bool(self._synthetic) + summarise(
-            self.forecast, self.wells, by_lead, self._convention, self._history.step
-        )
-
-    def paths(self, count: int = 200, seed: int = 0) -> Floats:
-        """Possible futures as (path, well, lead), with wells in the order of `wells`; skipped ones are NaN."""
-        return self._outlook.paths(count, seed)
-
-    @property
-    def model(self) -> StoredModel:
-        """What `predict` takes, in place of a saved model's folder."""
-        return StoredModel(self._outlook.forecaster, self._convention)
-
-    def plot(self, well: str | None = None) -> "Figure":
-        """A well's hydrograph with its forecast fan. The default is the well that the report opens on."""
-        if well is not None and str(well) not in self._network.wells:
-            raise InputError(f"There is no well '{well}'. The `wells` table lists them.")
-        return hydrograph_figure(
-            self._view, self._view.opening if well is None else self._network.wells.index(str(well))
-        )
-
-    def save(self, folder: str | PathLike[str]) -> None:
-        """Write the tables, the report and the model. Earlier results stay whole if this fails."""
-        writers: dict[str, Callable[[Path], object]] = {
-            name: partial(write_table, getattr(self, name.removesuffix(".csv")))
-            for name in (FORECAST_FILES if self._scorecard else PREDICTION_FILES)
-            if name.endswith(".csv")
+    def save(self, folder: Folder) -> None:
+        """Write the tables, the report and any model. Earlier results stay whole if this fails."""
+        writers = {
+            name: partial(write_table, content) if isinstance(content, pd.DataFrame) else content
+            for name, content in self._files().items()
         }
-        writers |= {name: partial(write_table, table) for name, table in self._synthetic.items()}
-        writers["report.html"] = partial(write_page, self._view)
-        if self._scorecard:
-            writers["model"] = self.model.save
-        publish(Path(folder), writers, self._run())
+        versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+        publish(Path(folder), writers, self._run() | {"versions": versions})
 
-    def _backtested(self) -> Scorecard:
-        if not self._scorecard:
-            raise AttributeError(
-                "A prediction runs no backtest. The scores are with the forecast that trained it."
-            )
-        return self._scorecard
-
-    def _run(self) -> dict[str, Any]:
-        levels, packages = self._levels, ("wellcast", "numpy", "pandas", "scipy", "jax", "optax")
-        return {
-            "command": self._command,
-            "synthetic": bool(self._synthetic),
-            "settings": asdict(self._outlook.forecaster.settings)
-            | asdict(self._convention)
-            | {"step": self._history.step.name},
-            "inputs": [{"name": levels.name, "sha256": levels.sha256, "columns": levels.columns}],
-            "versions": {"python": platform.python_version()} | {name: version(name) for name in packages},
-        }
-
-    @cached_property
-    def _view(self) -> View:
-        card, members = self._scorecard, self._outlook.forecaster.panel.members
-        return View(
-            title="Groundwater forecast" + (": synthetic district" if self._synthetic else ""),
-            source=understood(self._levels, self._network, self._convention),
-            summary=self.summary,
-            axis=self._convention.label,
-            unit=self._convention.unit_label,
-            downwards=self._convention.direction == "depth",
-            calendar=self._network.calendar,
-            history=self._history,
-            wells=self.wells,
-            forecast=self.forecast,
-            flags=self.flags,
-            shares=dict(zip(members, self._outlook.shares, strict=True)),
-            diagnostics=card.diagnostics if card else None,
-        )
+    def _saved_in(self, folder: Folder | None) -> Self:
+        if folder is not None:
+            self.save(folder)
+        return self

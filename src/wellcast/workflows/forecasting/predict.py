@@ -1,6 +1,5 @@
 """Forecast again from newer readings, without training."""
 
-from os import PathLike
 from pathlib import Path
 
 import pandas as pd
@@ -10,16 +9,17 @@ from wellcast.io.columns import Layout
 from wellcast.io.levels import Levels, Source, read_levels
 from wellcast.io.results import check_destination
 from wellcast.records.network import Network
-from wellcast.workflows.forecast import prepare
-from wellcast.workflows.result import PREDICTION_FILES, Forecast
-from wellcast.workflows.stored import StoredModel
+from wellcast.workflows.forecasting.forecast import prepare
+from wellcast.workflows.forecasting.result import PREDICTION_FILES, Forecast
+from wellcast.workflows.forecasting.stored import StoredModel
+from wellcast.workflows.result import Folder
 
 
 def predict(
-    model: StoredModel | str | PathLike[str],
+    model: StoredModel | Folder,
     levels: Source,
     *,
-    out: str | PathLike[str] | None = None,
+    out: Folder | None = None,
     verbose: bool = False,
     **layout: str | None,
 ) -> Forecast:
@@ -44,23 +44,17 @@ def predict(
     network = _joined(forecaster.network, read)
     history = prepare(read, network, convention, forecaster.settings, verbose)
     result = Forecast("predict", read, convention, network, history, forecaster.forecast(history))
-    if out is not None:
-        result.save(out)
-    return result
+    return result._saved_in(out)
 
 
 def _joined(stored: Network, read: Levels) -> Network:
     """From its first date for a well on, the new file replaces the stored readings, so corrections count."""
     newer, earlier = read.table, stored.table()
     if "well" not in read.columns and len(stored.wells) == 1:
-        newer = newer.assign(
-            well=stored.wells[0]
-        )  # a lone well is named after its file, and that name changes
+        newer = newer.assign(well=stored.wells[0])  # a lone well is named after its file, and that name changes
     spelling = {well.casefold(): well for well in stored.wells} | {well: well for well in stored.wells}
     newer = newer.assign(
-        well=newer["well"].map(
-            {w: spelling.get(w) or spelling.get(w.casefold(), w) for w in newer["well"].unique()}
-        )
+        well=newer["well"].map({w: spelling.get(w) or spelling.get(w.casefold(), w) for w in newer["well"].unique()})
     )
     if not newer["well"].isin(stored.wells).any() and "well" not in read.columns:
         raise InputError(f"{read.name}: has no well column, and the model holds several wells. Add one.")

@@ -1,4 +1,4 @@
-"""What a report shows, and each well's share of it as plain lists."""
+"""What a forecast report shows, and each well's share of it as plain lists."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +10,7 @@ import pandas as pd
 from wellcast.arrays import Floats, Ints
 from wellcast.records.calendar import Calendar
 from wellcast.records.cleaning import History
+from wellcast.report.values import ByWell, as_list
 
 ISSUED = "forecast"  # stands among the models' names for the whole procedure
 RANKING = ("model", "rank", "edas", "r", "ioa", "nse", "rmse", "mae", "mad", "skill")
@@ -46,10 +47,11 @@ class View:
 
     @property
     def opening(self) -> int:
-        """A well that has much to show: a recent reading, and the longest record."""
-        return int(
-            np.lexsort((self.history.readings, -self.history.silence, self.wells["status"] == "forecast"))[-1]
-        )
+        """The most typical change among the wells that were read last and have the longer records."""
+        history, change = self.history, self.wells["change"]
+        unusual = (change - change.median()).abs().fillna(np.inf)
+        short = history.readings < np.median(history.readings)
+        return int(np.lexsort((unusual, short, history.silence, change.isna()))[0])
 
     def well(self, row: int) -> dict[str, Any]:
         """The series that the figures bind to, and the rows of the well's two tables."""
@@ -87,45 +89,14 @@ class View:
         return self.calendar.dates(np.arange(self.history.start, self.history.end + 1)).astype(str)
 
     @cached_property
-    def _forecasts(self) -> "_ByWell":
-        return _ByWell(self.forecast, ("date", *FAN))
+    def _forecasts(self) -> ByWell:
+        return ByWell(self.forecast, ("date", *FAN))
 
     @cached_property
-    def _removals(self) -> "_ByWell":
-        return _ByWell(self.flags[self.flags["flag"] != "filled"], ("date", "level", "flag", "reason"))
+    def _removals(self) -> ByWell:
+        return ByWell(self.flags[self.flags["flag"] != "filled"], ("date", "level", "flag", "reason"))
 
     @cached_property
-    def _rankings(self) -> "_ByWell":
+    def _rankings(self) -> ByWell:
         assert self.diagnostics
-        return _ByWell(
-            self.diagnostics.scores.sort_values("rank", na_position="last", kind="stable"), RANKING
-        )
-
-
-class _ByWell:
-    """A table's rows by well, without pandas' cost for each of thousands of look-ups."""
-
-    def __init__(self, table: pd.DataFrame, columns: tuple[str, ...]) -> None:
-        self.rows = table.groupby("well").indices
-        self.columns = {name: as_array(table[name]) for name in columns}
-
-    def of(self, well: str) -> dict[str, np.ndarray]:
-        rows = self.rows.get(well, [])
-        return {name: values[rows] for name, values in self.columns.items()}
-
-
-def as_array(column: "pd.Series[Any]") -> np.ndarray:
-    if column.dtype.kind == "M":
-        return np.where(column.isna(), "", column.to_numpy("datetime64[D]").astype(str))
-    return (
-        column.to_numpy(float, na_value=np.nan)
-        if column.dtype.kind in "fi"
-        else column.fillna("").to_numpy(object)
-    )
-
-
-def as_list(values: np.ndarray) -> list[Any]:
-    """Fit for JSON: numbers rounded, and None for NaN."""
-    if values.dtype.kind != "f":
-        return values.tolist()
-    return [value if value == value else None for value in values.round(3).tolist()]
+        return ByWell(self.diagnostics.scores.sort_values("rank", na_position="last", kind="stable"), RANKING)

@@ -24,10 +24,7 @@ def forecast_table(network: Network, outlook: Outlook) -> pd.DataFrame:
             "well": np.array(network.wells, object)[rows],
             "date": network.calendar.dates(network.end + 1 + leads).astype("datetime64[s]"),
             "lead": leads + 1,
-            **{
-                name: array[rows, leads].round(DECIMALS)
-                for name, array in ({"level": outlook.level} | bounds).items()
-            },
+            **{name: array[rows, leads].round(DECIMALS) for name, array in ({"level": outlook.level} | bounds).items()},
         }
     )
 
@@ -36,10 +33,7 @@ def wells_table(network: Network, history: History, outlook: Outlook, flags: pd.
     wells, issued = pd.Index(network.wells, name="well"), ~np.isnan(outlook.level[:, 0])
     used = network.keep(history.measured[network.well, network.index - network.start])
     dates = (
-        pd.Series(used.date.astype("datetime64[D]"))
-        .groupby(used.well)
-        .agg(["min", "max"])
-        .reindex(range(len(wells)))
+        pd.Series(used.date.astype("datetime64[D]")).groupby(used.well).agg(["min", "max"]).reindex(range(len(wells)))
     )
     counts = pd.crosstab(flags["well"], flags["flag"]).reindex(wells, fill_value=0)
 
@@ -71,23 +65,17 @@ def wells_table(network: Network, history: History, outlook: Outlook, flags: pd.
 def _notes(history: History, outlook: Outlook, last_dates: Dates) -> list[str]:
     """Why a well was skipped, or what to bear in mind about its forecast."""
     members = outlook.forecaster.panel.members
-    asked = [
-        (name, number) for number, name in enumerate(members) if name in outlook.forecaster.settings.models
-    ]
+    asked = [(name, number) for number, name in enumerate(members) if name in outlook.forecaster.settings.models]
     supported = [member.model.needs(history.step).met_by(history) for member in members.values()]
     notes = []
     for row, readings in enumerate(history.readings):
         if readings < FEWEST_READINGS:
             notes.append("only one usable reading" if readings else "no usable readings")
         elif np.isnan(outlook.level[row, 0]):
-            notes.append(
-                f"no reading since {last_dates[row]}, over {MAX_SILENT_YEARS} years before the file ends"
-            )
+            notes.append(f"no reading since {last_dates[row]}, over {MAX_SILENT_YEARS} years before the file ends")
         else:
             short = ", ".join(name for name, number in asked if not supported[number][row])
-            unfitted = ", ".join(
-                name for name, n in asked if supported[n][row] and not outlook.shares[n, row]
-            )
+            unfitted = ", ".join(name for name, n in asked if supported[n][row] and not outlook.shares[n, row])
             parts = (
                 history.silence[row] >= history.step.season and f"no reading since {last_dates[row]}",
                 outlook.rows[row] < 0 and "new since the model was trained",

@@ -9,7 +9,7 @@ from wellcast.arrays import Floats, known_mean, known_quantile
 from wellcast.ensemble.appraisal import by_well, common_ground, model_scores
 from wellcast.ensemble.forecaster import Trained
 from wellcast.ensemble.leads import Sampling
-from wellcast.report.view import ISSUED, Diagnostics
+from wellcast.report.forecast_view import ISSUED, Diagnostics
 from wellcast.scoring.metrics import coverage, interval_score, skill
 from wellcast.scoring.ranking import appraise, ranks
 
@@ -36,9 +36,7 @@ def score(trained: Trained) -> Scorecard:
     scores |= {"skill": skill(errors, errors[0]).T}
     for name, values in _interval_scores(by_well(common), by_well(replay.bounds)).items():
         scores[name] = np.where(np.array(models) == ISSUED, values[:, None], np.nan)
-    table = _long(
-        {"well": wells, "model": np.array(models, object)}, scores | {"edas": edas, "rank": ranks(edas)}
-    )
+    table = _long({"well": wells, "model": np.array(models, object)}, scores | {"edas": edas, "rank": ranks(edas)})
     table = table[table["n"] > 0].astype({"rank": "Int64"}).reset_index(drop=True)
 
     tested = np.sum(~np.isnan(replay.level + observed), axis=0) >= _TO_VERIFY

@@ -1,10 +1,8 @@
 """Forecast every well of a network from its levels alone."""
 
+import sys
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
-
-from rich.console import Console
 
 from wellcast.ensemble.forecaster import Settings, train
 from wellcast.ensemble.panel import FEWEST_READINGS, forecastable
@@ -20,16 +18,17 @@ from wellcast.records.cleaning import Cleaning, History, clean
 from wellcast.records.gaps import FILLS
 from wellcast.records.network import Network
 from wellcast.records.steps import STEPS, horizon_in_steps
+from wellcast.workflows.forecasting.result import FORECAST_FILES, Forecast
+from wellcast.workflows.forecasting.scorecard import score
 from wellcast.workflows.reading import DIRECTIONS, Convention, understood
-from wellcast.workflows.result import FORECAST_FILES, Forecast
-from wellcast.workflows.scorecard import score
+from wellcast.workflows.result import Folder
 
 
 def forecast(
     levels: Source,
     horizon: int | str = "1y",
     *,
-    out: str | PathLike[str] | None = None,
+    out: Folder | None = None,
     direction: str | None = None,
     unit: str | None = None,
     step: str | None = None,
@@ -84,19 +83,13 @@ def forecast(
     result = Forecast(
         "forecast", read, convention, network, history, trained.forecaster.forecast(history), score(trained)
     )
-    if out is not None:
-        result.save(out)
-    return result
+    return result._saved_in(out)
 
 
-def prepare(
-    read: Levels, network: Network, convention: Convention, settings: Settings, verbose: bool
-) -> History:
+def prepare(read: Levels, network: Network, convention: Convention, settings: Settings, verbose: bool) -> History:
     """Say what was read, refuse what cannot be forecast, and clean the rest."""
     if verbose:
-        Console(stderr=True).print(
-            understood(read, network, convention), markup=False, highlight=False, emoji=False
-        )
+        print(understood(read, network, convention), file=sys.stderr)
     if len(network.wells) * settings.horizon > MAX_FORECAST_ROWS:
         raise InputError(
             f"{read.name}: {len(network.wells):,} wells by {settings.horizon:,} steps is over the limit of "

@@ -31,11 +31,8 @@ class StoredModel:
             "kind": "forecaster",
             "settings": asdict(forecaster.settings),
             "convention": asdict(self.convention),
-            "network": _fields(forecaster.network)
-            | {"calendar": _fields(calendar) | {"step": calendar.step.name}},
-            "members": {
-                name: _fields(fitted) | {"model": _fields(fitted.model)} for name, fitted in members.items()
-            },
+            "network": _fields(forecaster.network) | {"calendar": _fields(calendar) | {"step": calendar.step.name}},
+            "members": {name: _fields(fitted) | {"model": _fields(fitted.model)} for name, fitted in members.items()},
             "weights": procedure.weights,
             "error_model": _fields(procedure.errors),
             "errors": _fields(forecaster.errors),

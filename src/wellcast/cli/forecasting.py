@@ -1,0 +1,58 @@
+"""The commands `forecast`, `predict` and `demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from wellcast.cli import options
+from wellcast.cli.running import run
+
+
+def forecast(
+    levels: options.LevelsFile,
+    horizon: Annotated[str, Option(help="A number of steps, or a time such as 5y, 18m, 6w or 90d.")] = "1y",
+    out: options.Out = Path("results"),
+    direction: Annotated[str | None, Option(help="head (up is wetter) or depth (down is drier).")] = None,
+    unit: Annotated[str | None, Option(help="The levels' unit, as a label.")] = None,
+    step: Annotated[
+        str | None,
+        Option(help="daily, weekly, fortnightly, twice-monthly, monthly, quarterly, half-yearly or yearly."),
+    ] = None,
+    models: Annotated[str | None, Option(help="Names with commas between, such as pooled,arima,lstm.")] = None,
+    select: Annotated[str, Option(help="blend the models, or take each well's best by CRITIC-EDAS.")] = "blend",
+    fill: Annotated[str, Option(help="pchip, linear or moving-median.")] = "pchip",
+    valid_range: Annotated[
+        tuple[float, float] | None, Option(metavar="LOW HIGH", help="Levels outside it are set aside.")
+    ] = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    well_column: options.WellColumn = None,
+    date_column: options.DateColumn = None,
+    level_column: options.LevelColumn = None,
+    sheet: options.Sheet = None,
+    date_order: options.DateOrder = None,
+    decimal: options.Decimal = None,
+) -> None:
+    """Clean the readings, backtest the models, and forecast every well."""
+    run("forecast", locals())
+
+
+def predict(
+    model: Annotated[Path, Argument(help="The 'model' folder of an earlier forecast.")],
+    levels: options.LevelsFile,
+    out: options.Out = Path("prediction"),
+    well_column: options.WellColumn = None,
+    date_column: options.DateColumn = None,
+    level_column: options.LevelColumn = None,
+    sheet: options.Sheet = None,
+    date_order: options.DateOrder = None,
+    decimal: options.Decimal = None,
+) -> None:
+    """Forecast from newer readings with a stored model, without training."""
+    run("predict", locals())
+
+
+def demo(out: options.Out = Path("demo-results"), seed: options.Seed = 0, jobs: options.Jobs = None) -> None:
+    """Forecast a built-in synthetic monsoon district."""
+    run("demo", locals())

@@ -1,0 +1,1 @@
+"""`forecast`, `predict` and `demo`, and the parts of their result."""
