@@ -14,7 +14,13 @@ if TYPE_CHECKING:
 __all__ = ["Forecast", "InputError", "demo", "forecast", "predict"]
 _WORKFLOWS = {
     "Forecast": "forecasting.result",
+    "Check": "checking.result",
+    "Classification": "classifying.result",
+    "Map": "mapping.result",
+    "check": "checking.check",
+    "classify": "classifying.classify",
     "demo": "forecasting.demo",
+    "map": "mapping.map",
     "forecast": "forecasting.forecast",
     "predict": "forecasting.predict",
 }

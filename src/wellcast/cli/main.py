@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from wellcast.cli import forecasting
+from wellcast.cli import checking, classifying, forecasting, mapping
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -26,8 +26,11 @@ def main(
 
 
 for command in (
+    checking.check,
     forecasting.forecast,
     forecasting.predict,
+    mapping.map,
+    classifying.classify,
     forecasting.demo,
 ):
     app.command()(command)
