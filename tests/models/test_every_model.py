@@ -1,0 +1,111 @@
+"""The suite that every registered forecasting model passes."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from examples import cleaned, course, readings
+
+from wellcast import InputError
+from wellcast.ensemble.backtest import run_backtest
+from wellcast.models.fitted import Fitted
+from wellcast.models.registry import MODELS
+from wellcast.records.cleaning import Cleaning, clean
+from wellcast.records.network import Network
+
+HORIZON, ROWS = 12, np.arange(2)
+TABLE = readings(wells=2, steps=120)
+
+
+class InProcess:
+    count = 1
+
+    def run(self, label, tasks):
+        return [task() for task in tasks]
+
+
+@pytest.fixture(params=MODELS)
+def model(request):
+    """The same code on a smaller budget."""
+    model = MODELS[request.param]
+    small = {name: 8 for name in ("lstm_units", "gru_units") if getattr(model, name, 0)}
+    if small:
+        return replace(model, **small, epochs=200, learning_rate=0.02)
+    return replace(model, updates=200) if hasattr(model, "updates") else model
+
+
+def forecast(model, table):
+    history = cleaned(table)
+    return Fitted.fit(model, history, HORIZON, 0).predict(history, HORIZON, np.arange(len(history.wells)))[0]
+
+
+@cache
+def plain_forecast(model):
+    return forecast(model, TABLE)
+
+
+def test_later_readings_change_no_earlier_forecast(model):
+    def backtest(table):
+        network = Network.from_table(table)
+        return run_backtest(network, clean(network, Cleaning()), {"it": model}, Cleaning(), HORIZON, 0, InProcess())[0]
+
+    # Gaps and spikes throughout, since those are what cleaning settles by looking ahead.
+    rng = np.random.default_rng(1)
+    table = TABLE.assign(level=TABLE["level"] + 9 * (rng.random(len(TABLE)) < 0.03))[rng.random(len(TABLE)) > 0.15]
+    later = table["date"] >= "2008"
+    before, after = backtest(table), backtest(table.assign(level=table["level"].mask(later, 2 * table["level"] + 5)))
+    earlier = before.origins < (2008 - 1970) * 12
+    assert np.isfinite(before.levels[:, earlier]).any()
+    np.testing.assert_array_equal(before.levels[:, earlier], after.levels[:, earlier])
+    np.testing.assert_array_equal(before.spread[earlier], after.spread[earlier])
+    assert not np.allclose(before.levels[:, ~earlier], after.levels[:, ~earlier])
+
+
+def test_a_seed_gives_the_same_forecast(model):
+    np.testing.assert_array_equal(plain_forecast(model), forecast(model, TABLE))
+
+
+def test_the_datum_only_shifts_the_forecast(model):
+    moved = forecast(model, TABLE.assign(level=TABLE["level"] + 1177))
+    assert moved - 1177 == pytest.approx(plain_forecast(model), abs=0.05)
+
+
+def test_gaps_and_a_silent_end_still_give_a_sane_forecast(model):
+    gappy = TABLE.drop([*range(20, 31), 60, 62, 117, 118, 119])
+    truth = course(readings(1, 120 + HORIZON)["date"][-HORIZON:])
+    assert np.abs(forecast(model, gappy) - truth).max() < 2.5
+
+
+def test_a_short_record_gets_a_whole_forecast_or_none_and_stops_no_other(model):
+    level = forecast(model, TABLE.drop(range(117)))
+    assert np.isfinite(level[0]).all() == (model is MODELS["persistence"])
+    assert np.isfinite(level[0]).all() or np.isnan(level[0]).all()
+    assert np.isfinite(level[1]).all()
+
+
+def test_an_origin_before_the_cutoff_is_refused(model):
+    fitted = Fitted(model, cleaned(TABLE).end, ("A", "B"), {})
+    with pytest.raises(InputError, match="before the end of its training data"):
+        fitted.predict(cleaned(TABLE.query("date < '2009'")), HORIZON, ROWS)
+
+
+@pytest.mark.parametrize(("name", "most"), [("trend-season", 0.08), ("arima", 0.08), ("pooled", 0.15)])
+def test_a_known_course_is_recovered(name, most):
+    truth = course(readings(1, 120 + HORIZON)["date"][-HORIZON:])
+    assert np.abs(forecast(MODELS[name], TABLE) - truth).mean() < most
+
+
+def test_a_wells_fit_does_not_depend_on_the_others():
+    network = replace(MODELS["gru"], gru_units=8, epochs=200, learning_rate=0.02)
+    np.testing.assert_array_equal(forecast(network, TABLE.query("well == 'B'"))[0], plain_forecast(network)[1])
+
+
+def test_arima_finds_a_known_autoregression():
+    from scipy.signal import lfilter
+
+    noise = lfilter([1], [1, -0.6], np.random.default_rng(3).normal(size=300))
+    table = readings(1, 300, noise=0, trend=0, swing=0).assign(level=50 + noise)
+    state = Fitted.fit(MODELS["arima"], cleaned(table), 3, 0).state
+    response = lfilter(state["ma"][0], state["ar"][0], [1, 0, 0])
+    assert response == pytest.approx([1, 0.6, 0.36], abs=0.12)

@@ -1,0 +1,48 @@
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from examples import readings
+from typer.testing import CliRunner
+
+from wellcast.cli.main import app
+
+
+def command(*words):
+    return CliRunner().invoke(app, list(map(str, words)))
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, wellcast.cli.main; print({'numpy', 'pandas', 'jax'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_demo_runs_and_says_that_it_is_synthetic(tmp_path):
+    done = command("demo", "--out", tmp_path)
+    assert done.exit_code == 0
+    assert "synthetic" in done.stdout
+    assert pd.read_csv(tmp_path / "wells.csv")["change"].median() > 0.5  # depths, and the table is falling
+    assert (
+        command("predict", tmp_path / "model", tmp_path / "synthetic_levels.csv", "--out", tmp_path / "p").exit_code
+        == 0
+    )
+    assert (tmp_path / "p" / "forecast.csv").read_text() == (tmp_path / "forecast.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--horizon", "soon"], "Cannot read the horizon"),
+        (["--horizon", "500y"], "over the limit"),
+        (["--models", "lsmt"], "Did you mean 'lstm'"),
+        (["--level-column", "z"], "no column named 'z'"),
+        (["--jobs", "0"], "--jobs"),
+    ],
+)
+def test_bad_input_ends_with_one_message(tmp_path, options, message):
+    readings().to_csv(tmp_path / "levels.csv", index=False)
+    done = command("forecast", tmp_path / "levels.csv", "--out", tmp_path / "out", *options)
+    assert done.exit_code == 2
+    assert message in done.stderr
+    assert not (tmp_path / "out").exists()
