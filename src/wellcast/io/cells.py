@@ -1,84 +1,136 @@
-"""From a file to a table of text under its header, wherever the header is and whatever separates the cells."""
+"""From a file to tables of text under their headers, whatever the format and whatever separates the cells."""
 
 import csv
 import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from wellcast.errors import InputError
+from wellcast.io.headers import HeaderScore, find_header, under_header
+from wellcast.io.text import as_text
 from wellcast.limits import MAX_FILE_BYTES
 
-HeaderScore = Callable[[Sequence[str]], int]  # how much a row looks like the wanted header
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
-_SEPARATORS = ",;\t| "
-_HEADER_WITHIN = 500  # rows
+__all__ = ["HeaderScore", "read_cells", "read_sheets", "with_index_as_columns"]
+_GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SEPARATORS = (",", ";", "\t", "|", "  ", " ")
+_HEADER_WITHIN = 1000  # rows
+_SAMPLE_BYTES = 400_000
 
 
-def read_cells(path: Path, score: HeaderScore, sheet: str | None = None) -> pd.DataFrame:
-    """The index is the line number; empty cells are ''. `attrs["separator"]` is set for text files."""
+def read_cells(path: Path, score: HeaderScore, sheet: str | None = None, encoding: str | None = None) -> pd.DataFrame:
+    """The file's one table. The index is the line number; empty cells are '', and so are missing headings.
+
+    `attrs["preamble"]` is the text above the header, and `attrs["separator"]` is set for text files.
+    """
+    sheets = read_sheets(path, score, sheet, encoding)
+    if len(sheets) > 1:
+        raise several_sheets(list(sheets))
+    return next(iter(sheets.values()))
+
+
+def read_sheets(
+    path: Path, score: HeaderScore, sheet: str | None = None, encoding: str | None = None
+) -> dict[str, pd.DataFrame]:
+    """As `read_cells`, for every sheet that could hold the table. Other files have one sheet, named ''."""
+    content = _content(path)
+    if content.startswith(_WORKBOOKS):
+        return _from_workbook(content, score, sheet)
+    return {"": _from_parquet(content) if content.startswith(_PARQUET) else _from_text(content, score, encoding)}
+
+
+def several_sheets(names: list[str]) -> InputError:
+    return InputError(f"has several sheets that could hold the table. Add --sheet with one of: {', '.join(names)}.")
+
+
+def with_index_as_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """Named index levels, and an index of dates, count as columns. Rows are numbered from 1."""
+    levels = [table.index.get_level_values(number) for number in range(table.index.nlevels)]
+    dated = [level.inferred_type in ("datetime64", "datetime", "date", "period") for level in levels]
+    names = [level.name or ("date" if is_date else None) for level, is_date in zip(levels, dated, strict=True)]
+    if any(dated) and len(levels) == 2:
+        names = [name or "well" for name in names]
+    index = {name: level for name, level in zip(names, levels, strict=True) if name and name not in table}
+    table = pd.concat([pd.DataFrame(index, range(len(table))), pd.DataFrame(table).reset_index(drop=True)], axis=1)
+    headings = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in table.columns]
+    return table.set_axis([heading.strip() for heading in headings], axis=1).set_axis(table.index + 1)
+
+
+def _content(path: Path) -> bytes:
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1) if path.stat().st_size <= MAX_FILE_BYTES else None
+        content = path.read_bytes() if path.stat().st_size <= MAX_FILE_BYTES else None
+        if content and content.startswith(_GZIP):
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_FILE_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(
             f"cannot be opened ({getattr(error, 'strerror', None) or error}). Check the path and the file."
         ) from None
     if content is None or len(content) > MAX_FILE_BYTES:
         raise InputError(f"is over the limit of {MAX_FILE_BYTES // 10**6:,} MB. Split it by wells.")
-    if path.suffix.lower() in _WORKBOOKS:
-        return _from_workbook(content, score, sheet)
-    return _from_text(content, score)
+    return content
 
 
-def _from_workbook(content: bytes, score: HeaderScore, sheet: str | None) -> pd.DataFrame:
+def _from_parquet(content: bytes) -> pd.DataFrame:
+    from pyarrow import ArrowException
+
+    try:
+        table = with_index_as_columns(pd.read_parquet(io.BytesIO(content)))
+        return pd.concat([as_text(column) for _, column in table.items()], axis=1)
+    except (ArrowException, OSError, TypeError, ValueError) as error:
+        raise InputError(f"is not a readable Parquet table ({error}). Export it again, with plain columns.") from None
+
+
+def _from_workbook(content: bytes, score: HeaderScore, sheet: str | None) -> dict[str, pd.DataFrame]:
     from python_calamine import CalamineError
 
     try:
-        sheets = pd.read_excel(io.BytesIO(content), None, header=None, dtype=str, na_filter=False, engine="calamine")
+        grids = pd.read_excel(io.BytesIO(content), None, header=None, dtype=str, na_filter=False, engine="calamine")
     except CalamineError as error:
-        raise InputError(f"is not a readable workbook ({error}). Save it again as .xlsx or .csv.") from None
-    best = {
-        name: max((score(row), -line) for line, row in enumerate(cells.head(_HEADER_WITHIN).to_numpy().tolist()))
-        for name, cells in sheets.items()
-        if not cells.empty and (sheet is None or name.casefold() == sheet.casefold())
+        raise InputError(f"is not a readable workbook ({error}). Unpack it, or save it as .xlsx or .csv.") from None
+    wanted = [name for name in grids if sheet is None or name.strip().casefold() == sheet.strip().casefold()]
+    grids_with_data = {name: grids[name].fillna("").astype(object) for name in wanted if not grids[name].empty}
+    if not grids_with_data:
+        raise InputError(f"has no {'such ' * bool(sheet)}sheet with data. Its sheets are: {', '.join(grids)}.")
+    samples = {name: grid.head(_HEADER_WITHIN).to_numpy().tolist() for name, grid in grids_with_data.items()}
+    headers = {name: find_header(sample, score) for name, sample in samples.items()}
+    best = max((header.score, header.figures > 0) for header in headers.values())
+    return {
+        name: under_header(header, samples[name], grid.set_axis(grid.index + 1).iloc[header.body :])
+        for name, grid in grids_with_data.items()
+        if ((header := headers[name]).score, header.figures > 0) >= min(best, (2, True))
     }
-    likely = [name for name in best if best[name][0] >= min(max(best.values())[0], 2)]
-    if len(likely) != 1:
-        problem = "has several sheets that could hold the readings" if likely else "has no such sheet with data"
-        raise InputError(f"{problem}. Add --sheet with one of: {', '.join(likely or sheets)}.")
-    cells, header = sheets[likely[0]], -best[likely[0]][1]
-    return _under_header(cells.iloc[header].tolist(), cells.iloc[header + 1 :].set_axis(cells.index[header + 1 :] + 1))
 
 
-def _from_text(content: bytes, score: HeaderScore) -> pd.DataFrame:
-    from charset_normalizer import from_bytes
-
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    text = io.StringIO(str(decoded or "").lstrip("\ufeff"), newline=None)
-    lines = [text.readline() for _ in range(_HEADER_WITHIN)]
-    if not "".join(lines).strip() or any("\0" in line for line in lines):
+def _from_text(content: bytes, score: HeaderScore, encoding: str | None) -> pd.DataFrame:
+    content = _as_utf8(content, encoding)
+    lines = list(islice(io.BytesIO(content), _HEADER_WITHIN))
+    lines = lines[: max(len(lines) * _SAMPLE_BYTES // max(sum(map(len, lines)), 1), 20)]
+    opening = b"".join(lines)
+    if not opening.strip() or b"\0" in opening or re.match(rb"\s*(<[?!h]|<table|%PDF|\{|\[\s*\{)", opening, re.I):
         raise InputError("is empty or is not a table of text. Save it as CSV (UTF-8) or .xlsx.")
-    rows = {
-        (line, separator): next(csv.reader([content.strip("\n")[:100_000]], delimiter=separator, skipinitialspace=True))
-        for line, content in enumerate(lines)
-        for separator in _SEPARATORS
-        if separator in content.strip()
-    }
-    # Any title splits at spaces, so they separate cells only if nothing else does as well.
-    line, separator = max(rows, key=lambda key: _likelihood(rows[key], score, key[1]), default=(0, ","))
-    header = rows.get((line, separator), [lines[0].strip()])
-    width = 1 + max([len(header), *(len(row) for (n, s), row in rows.items() if n > line and s == separator)])
-    text.seek(sum(map(len, lines[: line + 1])))
+    samples = {each: _split(opening, each) for each in _SEPARATORS if each == "," or each.encode() in opening}
+    headers = {separator: find_header(rows, score) for separator, (rows, _) in samples.items()}
+
+    def likelihood(separator: str) -> tuple[bool, int, int]:
+        # Any title splits at spaces, so they separate cells only if nothing else does.
+        header = headers[separator]
+        return header.score > 0 and " " not in separator, header.score, header.figures
+
+    separator = max(headers, key=likelihood)
+    header, (rows, ends) = headers[separator], samples[separator]
+    skipped, width = ends[header.body], 1 + max([len(header.names), *map(len, rows[header.body :])])
+    body, separator = _single(content[sum(map(len, lines[:skipped])) :], separator)
     try:
-        body = pd.read_csv(
-            text,
+        # The row of separators sets the width; what a later row has beyond it is cut off.
+        grid = pd.read_csv(
+            io.BytesIO(separator.join("_" * width).encode() + b"\n" + body),
             sep=separator,
-            names=range(width),
+            usecols=range(width),
             index_col=False,
             dtype=object,
             na_filter=False,
@@ -86,20 +138,51 @@ def _from_text(content: bytes, score: HeaderScore) -> pd.DataFrame:
             skip_blank_lines=False,
         )
     except pd.errors.ParserError as error:
-        cause = re.sub(
-            r"(line|row) (\d+)", lambda m: f"line {int(m[2]) + line + 1}", str(error).split(": ")[-1].strip()
-        )
+        cause = re.sub(r"(line|row) (\d+)", lambda m: f"line {int(m[2]) + skipped}", str(error).split(": ")[-1].strip())
         raise InputError(f"the table is broken ({cause}). Look there for a stray quote or separator.") from None
-    cells = _under_header(header, body.set_axis(body.index + line + 2))
+    cells = under_header(header, rows, grid.set_axis(grid.index + skipped + 1))
     cells.attrs["separator"] = separator
+    _refuse_swallowed_rows(cells, body, len(grid), separator)
     return cells
 
 
-def _likelihood(row: list[str], score: HeaderScore, separator: str) -> tuple[int, bool]:
-    return score(row), separator != " "
+def _as_utf8(content: bytes, encoding: str | None) -> bytes:
+    from charset_normalizer import from_bytes
+
+    try:
+        usual = ["utf_8", "utf_16", "cp1252"]
+        text = content.decode(encoding) if encoding else from_bytes(content, cp_isolation=usual, threshold=1).best()
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"cannot be read as {encoding} ({error}). Correct --encoding, or leave it out.") from None
+    if text is None:
+        raise InputError("is not a table of text in a usual encoding. Save it as CSV (UTF-8), or add --encoding.")
+    return str(text).lstrip("\ufeff").encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip(b"\x1a")
 
 
-def _under_header(header: list[str], body: pd.DataFrame) -> pd.DataFrame:
-    """Columns without a heading are named ''."""
-    names = [name.strip().lstrip("#").strip() for name in header]
-    return body.set_axis(names + [""] * (body.shape[1] - len(names)), axis=1)
+def _single(text: bytes, separator: str) -> tuple[bytes, str]:
+    """Columns lined up with runs of spaces become columns between tabs."""
+    return (re.sub(rb"(?<=\S)  +(?=\S)", b"\t", text), "\t") if len(separator) > 1 else (text, separator)
+
+
+def _split(opening: bytes, separator: str) -> tuple[list[list[str]], list[int]]:
+    """The rows, and how many lines precede each of them and the end: a quoted cell may span lines."""
+    opening, separator = _single(opening, separator)
+    reader: Any = csv.reader(io.StringIO(opening.decode()), delimiter=separator, skipinitialspace=True)
+    rows, ends = [], [0]
+    try:
+        for row in reader:
+            rows.append(row)
+            ends.append(reader.line_num)
+    except csv.Error:  # a quote that never closes; reading the body will say where
+        pass
+    return rows, ends
+
+
+def _refuse_swallowed_rows(cells: pd.DataFrame, body: bytes, rows: int, separator: str) -> None:
+    """Between two stray quotes, whole rows would silently become one cell."""
+    if body.count(b"\n") <= rows:
+        return
+    whole_row = rf"\n(?:[^\n]*?{re.escape(separator)}){{{max(sum(cells.columns != '') - 1, 1)}}}"
+    for _, column in cells.items():
+        if (swallowed := column.str.contains(whole_row) & column.str.contains(r"\n.*\d.*\d")).any():
+            raise InputError(f"line {swallowed.idxmax()} has a quote that runs on over later rows. Remove it.")

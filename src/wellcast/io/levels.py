@@ -1,211 +1,110 @@
-"""Reading a long table of water levels, from a file or from pandas."""
+"""Reading water levels from whatever a user hands over."""
 
 import hashlib
-import re
-from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
-from typing import Any, TypeAlias
+from dataclasses import dataclass, replace
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from wellcast.errors import InputError, choose
-from wellcast.io.cells import read_cells
-from wellcast.io.columns import ONE_WELL, Layout, listed
-from wellcast.io.dates import DATE_ORDERS, parse_dates
-from wellcast.io.numbers import parse_numbers, suffix_units
-from wellcast.io.text import Column, distinct, unshield
-from wellcast.io.vocabulary import DIRECTIONS, REMARKS, UNIT_COLUMN, UNITS, means, mentioned
-from wellcast.limits import FIRST_YEAR, LAST_YEAR
+from wellcast.errors import InputError
+from wellcast.io.cells import several_sheets
+from wellcast.io.columns import Layout, MissingColumn, listed
+from wellcast.io.readings import Readings, interpret
+from wellcast.io.sources import Input, Source, list_inputs
 
-Source: TypeAlias = "str | PathLike[str] | pd.DataFrame | pd.Series[Any]"
-_MOST_UNPLACED = 0.2  # the share of levels that may lack a well or a date before the file is refused
+__all__ = ["Levels", "Source", "read_levels"]
+_READING = ["well", "date", "level"]
 
 
 @dataclass(frozen=True)
-class Levels:
-    table: pd.DataFrame  # well, date, level; the level is NaN where the cell held no number
-    unread: pd.DataFrame  # well, date, level, reason: rows that hold something but no usable reading
-    columns: dict[str, str]  # role to heading
-    unit: str | None
-    direction: str | None
+class Levels(Readings):
     name: str
-    sha256: str
+    sha256: str  # of the one input, or of the hashes of several
+    inputs: tuple[dict[str, Any], ...]  # the name, hash and columns of each, for run.json
 
 
 def read_levels(source: Source, layout: Layout) -> Levels:
-    path = None if isinstance(source, pd.DataFrame | pd.Series) else Path(source)
-    try:
-        if isinstance(source, pd.DataFrame | pd.Series):
-            cells, only_well = _from_pandas(source)
-            digest = hashlib.sha256(pd.util.hash_pandas_object(cells).to_numpy().tobytes())
-        else:
-            cells, only_well = (
-                read_cells(Path(source), layout.header_score, layout.sheet),
-                _stem(Path(source)),
-            )
-            with Path(source).open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256")
-        return _interpret(cells, layout, only_well, path.name if path else "table", digest.hexdigest())
-    except InputError as error:
-        raise InputError(f"{path or 'The table'}: {error}") from None
+    read: list[tuple[Input, Readings]] = []
+    skipped: list[MissingColumn] = []
+    for each in list_inputs(source):
+        try:
+            with each.blamed():
+                read.append((each, _from_input(each, layout)))
+        except MissingColumn as error:
+            if not each.in_folder:
+                raise
+            skipped.append(error)
+    if not read:
+        raise skipped[0]
+    joined = _joined(_kept_apart(read), [each.name for each, _ in read])
+    notes = joined.notes + tuple(f"Skipped {str(error).split('. ')[0].rstrip('.')}." for error in skipped)
+    inputs = tuple({"name": each.name, "sha256": each.sha256, "columns": part.columns} for each, part in read)
+    hashes = "".join(str(each["sha256"]) for each in inputs)
+    name = read[0][0].name + (f" and {len(read) - 1:,} more" if len(read) > 1 else "")
+    sha256 = hashlib.sha256(hashes.encode()).hexdigest() if len(read) > 1 else hashes
+    return Levels(**vars(replace(joined, notes=notes)), name=name, sha256=sha256, inputs=inputs)
 
 
-def _stem(path: Path) -> str:
-    return Path(path.name.removesuffix(".gz")).stem
+def _from_input(source: Input, layout: Layout) -> Readings:
+    tables = source.tables(layout)
+    tables = [table for table in tables if not table.cells.empty] or tables[:1]
+    if len(tables) == 1:
+        return interpret(tables[0], layout)
+    sheets = {}
+    for table in tables:
+        try:
+            sheets[table.sheet] = interpret(table, layout)
+        except InputError as error:
+            raise InputError(f"sheet '{table.sheet}': {error} To read one sheet only, add --sheet.") from None
+    if _disagree(list(sheets.values())):
+        raise several_sheets(list(sheets))
+    joined = _joined(list(sheets.values()), list(sheets))
+    return replace(joined, notes=(f"Sheets: {listed(list(sheets))}.", *joined.notes))
 
 
-def _from_pandas(source: "pd.DataFrame | pd.Series[Any]") -> tuple[pd.DataFrame, str]:
-    """A series is one well, named as it is. Named index levels, and an index of dates, count as columns."""
-    only_well, table = "well", source
-    if isinstance(table, pd.Series):
-        only_well, table = only_well if table.name is None else str(table.name), table.to_frame("level")
-    if isinstance(table.index, pd.DatetimeIndex | pd.PeriodIndex) and "date" not in table:
-        table = table.rename_axis("date")
-    table = table.reset_index(drop=not any(name and name not in table for name in table.index.names))
-    return table.set_axis(list(map(str, table.columns)), axis=1).set_axis(table.index + 1), only_well
+def _disagree(parts: list[Readings]) -> bool:
+    """Whether the parts give different levels for the same well and time, other than now and then."""
+    tables = [part.table[_READING].dropna().drop_duplicates(["well", "date"]) for part in parts]
+    conflicts = pd.concat(tables).drop_duplicates().duplicated(["well", "date"]).sum()
+    return bool(conflicts > 0.05 * min(map(len, tables)))
 
 
-def _interpret(cells: pd.DataFrame, layout: Layout, only_well: str, name: str, sha256: str) -> Levels:
-    headings = list(cells.columns)
-    date_columns, level_column = layout.date_columns(cells), layout.column("level", headings)
-    columns = date_columns | {"level": level_column}
-    if cells.empty:
-        raise InputError("has a header but no readings.")
-    _refuse_split_numbers(cells, level_column)
-    date, (level, units) = _dates(cells, date_columns, layout), _numbers(cells, level_column, layout)
-    if layout.well_column != ONE_WELL and (layout.well_column or layout.candidates("well", headings)):
-        columns["well"] = layout.column("well", headings)
-        well = _well_names(cells[columns["well"]], date)
-    else:
-        well = pd.Series(only_well, cells.index, dtype=object)
-        if layout.well_column != ONE_WELL:
-            _refuse_unnamed_wells(cells.loc[date.notna() & level.notna(), ~cells.columns.isin(columns.values())], date)
-
-    table = pd.DataFrame({"well": well, "date": date, "level": level})
-    unread = _unread(table, cells, columns)
-    table = table.drop(unread.index[unread["unplaced"]]).query("well != ''").dropna(subset="date")
-    for heading in (h for h in headings if means(h, UNIT_COLUMN)):
-        units |= set(_text(cells[heading])[level.notna()].str.strip().unique()) - {""}
-    units = {mentioned(unit, UNITS) or unit for unit in units} | {mentioned(level_column, UNITS) or ""} - {""}
-    if len(units) > 1:
-        raise InputError(f"its levels are in several units: {listed(sorted(units))}. Convert them to one.")
-    unit, direction = next(iter(units), None), mentioned(level_column, DIRECTIONS)
-    return Levels(table, unread.drop(columns="unplaced"), columns, unit, direction, name, sha256)
+def _kept_apart(read: list[tuple[Input, Readings]]) -> list[Readings]:
+    """Files that carry one name, such as a site's, are different wells if their readings disagree."""
+    namesakes: dict[str, list[int]] = {}
+    for number, (_, part) in enumerate(read):
+        if "well" not in part.columns and part.table["well"].nunique() == 1:
+            namesakes.setdefault(part.table["well"].iloc[0], []).append(number)
+    parts = [part for _, part in read]
+    for name, numbers in namesakes.items():
+        if len(numbers) > 1 and _disagree([parts[number] for number in numbers]):
+            labels = [read[number][0].name for number in numbers]
+            for place, number in enumerate(numbers):
+                own = f"{name} / {labels[place] if len(set(labels)) == len(labels) else place + 1}"
+                part = parts[number]
+                parts[number] = replace(part, table=part.table.assign(well=own), unread=part.unread.assign(well=own))
+    return parts
 
 
-def _text(column: "pd.Series[Any]") -> Column:
-    if column.dtype == object and pd.api.types.infer_dtype(column, skipna=False) == "string":
-        return column
-    return column.astype(str).astype(object).where(column.notna(), "")
-
-
-def _dates(cells: pd.DataFrame, columns: dict[str, str], layout: Layout) -> "pd.Series[pd.Timestamp]":
-    if "date" in columns and cells[columns["date"]].dtype.kind == "M":
-        dates = cells[columns["date"]].dt.tz_localize(None)
-        return dates.where(dates.dt.year.between(FIRST_YEAR, LAST_YEAR)).astype("datetime64[s]")
-    text, *rest = (_text(cells[columns[part]]) for part in ("date", "year", "month", "day") if part in columns)
-    for part in rest:
-        text = text + "-" + part
-    if "time" in columns:
-        time = _text(cells[columns["time"]]).str.strip()
-        text = text.where(~time.str.match(r"\d\d?:\d\d") | text.str.contains(":"), text + " " + time)
-    codes, spellings = distinct(text)
-    order = layout.date_order and choose("date order", layout.date_order, DATE_ORDERS)
-    return parse_dates(spellings, order).reindex(codes).set_axis(cells.index)
-
-
-def _numbers(cells: pd.DataFrame, column: str, layout: Layout) -> "tuple[pd.Series[float], set[str]]":
-    if cells[column].dtype.kind in "fiu":
-        return cells[column].astype(float).replace([np.inf, -np.inf], np.nan), set()
-    codes, spellings = distinct(_text(cells[column]))
-    decimal = layout.decimal and choose("decimal mark", layout.decimal, (".", ","))
-    numbers = parse_numbers(spellings, decimal, cells.attrs.get("separator"))
-    return numbers.reindex(codes).set_axis(cells.index), suffix_units(spellings)
-
-
-def _well_names(column: "pd.Series[Any]", date: "pd.Series[pd.Timestamp]") -> Column:
-    """Spellings that differ only in case are one well, unless they have readings at the same time."""
-    codes, spellings = distinct(_text(column))
-    spellings = spellings.map(lambda name: unshield(re.sub(r"\s+", " ", name)))
-    names, unique = spellings.reindex(codes).set_axis(column.index), spellings.drop_duplicates()
-    folded = unique.str.casefold()
-    for _, variants in unique[folded.duplicated(keep=False)].groupby(folded):
-        own = names[names.isin(variants)]
-        if own.groupby(date).nunique().max() == 1:
-            names[own.index] = own.mode().iloc[0]
-    return names
-
-
-def _refuse_split_numbers(cells: pd.DataFrame, level_column: str) -> None:
-    """Unquoted decimal commas push digits into the next column, and 12,5 would be read as 12."""
-    after = list(cells.columns).index(level_column) + 1
-    if (
-        cells.attrs.get("separator") == ","
-        and (spilled := cells.loc[:, cells.columns == ""].iloc[:, -2:].ne("").any(axis=1)).any()
-    ):
-        whole, fraction = (cells.iloc[:, column][spilled].str.fullmatch(r"-?\d+") for column in (after - 1, after))
-        if (split := whole & fraction).any():
+def _joined(parts: list[Readings], names: list[str]) -> Readings:
+    """A reading that overlapping exports both hold counts once."""
+    first, *others = parts
+    if not others:
+        return first
+    agreed = {}
+    for kind in ("unit", "direction"):
+        stated = {getattr(part, kind): name for name, part in zip(names, parts, strict=True)}
+        if len(known := [value for value in stated if value]) > 1:
             raise InputError(
-                f"line {split.idxmax()} has more cells than the header, as if a decimal comma had split its level. "
-                "Use decimal points, or separate the columns with semicolons."
+                f"The {kind} is '{known[0]}' in {stated[known[0]]} but '{known[1]}' in {stated[known[1]]}. "
+                "Convert the levels to one, or read them apart."
             )
-
-
-def _refuse_unnamed_wells(others: pd.DataFrame, date: "pd.Series[pd.Timestamp]") -> None:
-    """Without a well column the file is one well, unless it looks as if it held several."""
-    suspects = [
-        str(heading)
-        for heading, column in others.items()
-        if not means(str(heading), REMARKS) and 1 < column.nunique() <= len(column) / 2
-        if pd.to_numeric(column[column != ""], errors="coerce").isna().any()
-    ]
-    if suspects or date[others.index].duplicated().mean() > 0.3:
-        raise InputError(
-            f"seems to hold several wells, but no well column is recognised among: {listed(list(others.columns))}. "
-            f"Name it with --well-column, or add --well-column {ONE_WELL} if this is one well."
-        )
-
-
-def _unread(table: pd.DataFrame, cells: pd.DataFrame, columns: dict[str, str]) -> pd.DataFrame:
-    """The rows that cannot be used. Empty rows, footers and repeated headers have nothing to report."""
-    has_level, dated = table["level"].notna(), table["date"].notna()
-    date_column = columns.get("date") or columns["year"]
-
-    def quoted(heading: str, rows: "pd.Series[bool]") -> Column:
-        return _text(cells.loc[rows, heading]).str.strip().map(lambda text: f"'{text[:40]}'").astype(object)
-
-    not_number, bad_date = (
-        quoted(columns["level"], dated & ~has_level),
-        quoted(date_column, has_level & ~dated),
+        agreed[kind] = None if None in stated else known[0]
+    table = pd.concat([part.table.assign(part=number) for number, part in enumerate(parts)], ignore_index=True)
+    earliest = table.groupby(_READING, dropna=False, sort=False)["part"].transform("min")
+    unread = pd.concat(
+        part.unread.assign(reason=f"{name}, " + part.unread["reason"]) for name, part in zip(names, parts, strict=True)
     )
-    unplaced = pd.concat(
-        [
-            bad_date + " is not a date",
-            pd.Series("the well has no name", table.index[has_level & dated & (table["well"] == "")], dtype=object),
-            quoted(date_column, has_level & _far_future(table["date"])) + " lies in the future",
-        ]
-    )
-    unplaced = unplaced[~unplaced.index.duplicated()].sort_index()
-    reasons = pd.concat([unplaced, not_number[not_number != "''"] + " is not a number"]).sort_index()
-    if not has_level.any():
-        raise InputError(f"column '{columns['level']}' holds no numbers. Name the levels with --level-column.")
-    if len(unplaced) > _MOST_UNPLACED * has_level.sum():
-        raise InputError(
-            f"line {unplaced.index[0]}: {unplaced.iloc[0]}, and {len(unplaced):,} of {has_level.sum():,} readings have "
-            f"such a fault. Each needs a well and a date (best as YYYY-MM-DD) from {FIRST_YEAR} to {LAST_YEAR}."
-        )
-    reason = [f"line {line}: {text}" for line, text in reasons.items()]
-    return table.loc[reasons.index].assign(reason=reason, unplaced=reasons.index.isin(unplaced.index))
-
-
-def _far_future(date: "pd.Series[pd.Timestamp]") -> "pd.Series[bool]":
-    """A mistyped year would otherwise become the date that every well is forecast from."""
-    future = date > pd.Timestamp.now() + pd.Timedelta(days=1)
-    if not future.any():
-        return future
-    days = date.dropna().drop_duplicates().sort_values()
-    gaps = days.diff()
-    leaps = days[(gaps > max(pd.Timedelta(days=92), 3 * gaps.median())) & (days >= date[future].min())]
-    return date >= leaps.min()
+    notes = tuple(dict.fromkeys(note for part in parts for note in part.notes))
+    columns = next((part.columns for part in parts if "well" in part.columns), first.columns)
+    return Readings(table[table.pop("part") == earliest], unread, columns, agreed["unit"], agreed["direction"], notes)

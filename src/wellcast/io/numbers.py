@@ -1,27 +1,45 @@
-"""Numbers as people write them: decimal points or commas, thousands separators, trailing units."""
+"""Numbers as people write them: decimal points or commas, thousands separators, trailing units, any script."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wellcast.errors import InputError
-from wellcast.io.text import Column
+from wellcast.errors import InputError, choose
+from wellcast.io.text import Column, by_spelling, western
 from wellcast.io.vocabulary import UNITS
 
 _UNIT_SUFFIX = rf"(?i)(?<=\d)\s*({'|'.join(UNITS.values())})\.?$"
 _EITHER_WAY = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"  # 1,234 is a thousand or one and a bit
+_DECORATION = r"""(?<=\d)[ '](?=\d{3}\b)|^'|^="|"$|\s*\*+$|(?<=^[+-])\s+"""  # a star points to a footnote
+_PERSIAN_DECIMAL = "^([+-]?[\u06f0-\u06f9]+)/([\u06f0-\u06f9]+)$"
+
+
+def read_numbers(column: "pd.Series[Any]", decimal: str | None, separator: str | None) -> "pd.Series[float]":
+    """A column of any type as numbers; see `parse_numbers`."""
+    if column.dtype.kind in "fiu":
+        numbers = pd.Series(column.to_numpy(float, na_value=np.nan), column.index)
+        return numbers.where(np.isfinite(numbers))
+    decimal = decimal and choose("decimal mark", decimal, (".", ","))
+    return by_spelling(column, lambda spellings: parse_numbers(spellings, decimal, separator))
 
 
 def parse_numbers(spellings: Column, decimal: str | None, separator: str | None) -> "pd.Series[float]":
     """NaN for what is not a number. `separator` is the file's, which hints at its decimal mark."""
-    text = spellings.str.replace(_UNIT_SUFFIX, "", regex=True).str.replace("\u2212", "-")
-    text = text.str.replace(r"(?<=\d)[ '\u2019\u00a0\u202f](?=\d{3}\b)|^'", "", regex=True)
-    doubtful = text.str.fullmatch(_EITHER_WAY)
-    plain = text[~doubtful].map(_with_point)
+    numbers = pd.Series([_to_float(spelling) for spelling in spellings.tolist()], spellings.index, dtype=float)
+    if decimal != "," and not spellings[numbers.isna()].str.contains(r"\d").any():
+        return numbers
+    text = spellings.astype(object).str.replace(_PERSIAN_DECIMAL, r"\1.\2", regex=True).map(western).astype(object)
+    for pattern, kept in ((_UNIT_SUFFIX, ""), (_DECORATION, ""), (r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2")):
+        text = text.str.replace(pattern, kept, regex=True)
+    doubtful = text.str.fullmatch(_EITHER_WAY).to_numpy(bool)
     marks = [decimal] if decimal else _decimal_marks(text[~doubtful], text[doubtful], separator)
-    settled = text[doubtful].map(lambda number: re.sub("[.,]", lambda mark: "." * (mark[0] in marks), number))
-    return pd.concat([plain, settled]).map(_to_float).astype(float)
+    plain = [
+        re.sub("[.,]", lambda mark: "." * (mark[0] in marks), number) if either_way else _with_point(number)
+        for number, either_way in zip(text.tolist(), doubtful, strict=True)
+    ]
+    return pd.Series([_to_float(number) for number in plain], spellings.index, dtype=float)
 
 
 def suffix_units(spellings: Column) -> set[str]:

@@ -1,6 +1,7 @@
 """A network: every reading of every well, as read, on one calendar."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,14 @@ from wellcast.errors import InputError
 from wellcast.limits import MAX_CELLS, MAX_WELLS
 from wellcast.records.calendar import Calendar, find_calendar
 from wellcast.records.steps import Step
+
+
+class Remark(IntEnum):
+    """What the file itself says of a reading."""
+
+    NONE = 0
+    DRY = 1
+    REJECTED = 2
 
 
 @dataclass(frozen=True)
@@ -27,17 +36,23 @@ class Network:
     well: Ints  # position in `wells`
     index: Ints  # step number
     date: Dates
-    level: Floats
+    level: Floats  # NaN only where the well was dry
+    remark: Ints = field(default_factory=lambda: np.zeros(0, np.int8))
+
+    def __post_init__(self) -> None:
+        if len(self.remark) != len(self.level):
+            object.__setattr__(self, "remark", np.zeros(len(self.level), np.int8))
 
     @classmethod
     def from_table(cls, table: pd.DataFrame, on: Calendar | Step | None = None) -> Self:
-        """From the columns well, date and level. A well whose levels are all NaN stays, with no readings."""
+        """From the columns well, date, level and perhaps remark. A well with no readings stays."""
         well, wells = pd.factorize(table["well"], sort=True)
         date, level = table["date"].to_numpy("datetime64[s]"), table["level"].to_numpy(float)
-        rows = np.lexsort((level, date, well))
+        remark = table["remark"].fillna(0).to_numpy(np.int8) if "remark" in table else np.zeros(len(table), np.int8)
+        rows = np.lexsort((remark, level, date, well))
         repeated = (np.diff(well[rows]) == 0) & (date[rows][1:] == date[rows][:-1]) & (np.diff(level[rows]) == 0)
-        rows = rows[~np.isnan(level[rows]) & np.append(True, ~repeated)]
-        well, date, level = well[rows], date[rows], level[rows]
+        rows = rows[(~np.isnan(level) | (remark == Remark.DRY))[rows] & np.append(True, ~repeated)]
+        well, date, level, remark = well[rows], date[rows], level[rows], remark[rows]
         calendar = on if isinstance(on, Calendar) else find_calendar(well, date, on)
         index = calendar.index(date)
         start, end = int(index.min()), int(index.max())
@@ -46,18 +61,20 @@ class Network:
                 f"{len(wells):,} wells over {end - start + 1:,} {calendar.step.unit} is past the limit of "
                 f"{MAX_WELLS:,} wells and {MAX_CELLS:,} wells times steps. Use a longer --step, or split the file."
             )
-        return cls(tuple(wells), calendar, start, end, well, index, date, level)
+        return cls(tuple(wells), calendar, start, end, well, index, date, level, remark)
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.wells), self.end - self.start + 1
 
     def table(self) -> pd.DataFrame:
-        names = np.array(self.wells, object)
-        return pd.DataFrame({"well": names[self.well], "date": self.date, "level": self.level})
+        """Columns well, date and level, and remark if any reading has one."""
+        table = pd.DataFrame({"well": np.array(self.wells, object)[self.well], "date": self.date, "level": self.level})
+        return table.assign(remark=self.remark) if self.remark.any() else table
 
     def keep(self, readings: Mask) -> Self:
-        return replace(self, **{name: getattr(self, name)[readings] for name in ("well", "index", "date", "level")})
+        arrays = ("well", "index", "date", "level", "remark")
+        return replace(self, **{name: getattr(self, name)[readings] for name in arrays})
 
     def until(self, origin: int) -> Self:
         """What was known at the end of step `origin`."""
