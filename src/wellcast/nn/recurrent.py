@@ -17,22 +17,39 @@ from wellcast.nn.training import Weights
 _GATES = {"lstm": 4, "gru": 3}
 State = tuple[jax.Array, ...]  # the layer's output first
 Cell = Callable[[State, jax.Array], State]  # from the state and the projected input
+Activation = Callable[[jax.Array], jax.Array]
 
 
 def initial_weights(layers: Sequence[tuple[str, int]], rng: np.random.Generator) -> dict[str, Floats]:
-    """Glorot inputs, orthogonal recurrence, and forget gates that start open."""
-
-    def glorot(inputs: int, outputs: int) -> Floats:
-        return rng.uniform(-1, 1, (inputs, outputs)) * np.sqrt(6 / (inputs + outputs))
-
-    weights, inputs = {}, 1
+    weights: dict[str, Floats] = {}
+    inputs = 1
     for layer, (kind, units) in enumerate(layers):
-        width = _GATES[kind] * units
-        weights[f"{layer}.input"] = glorot(inputs, width)
-        weights[f"{layer}.hidden"] = np.linalg.qr(rng.normal(size=(width, units)))[0].T
-        weights[f"{layer}.bias"] = np.repeat([0.0, 1, 0, 0] if kind == "lstm" else [0.0, 0, 0], units)
+        weights |= recurrent_layer(layer, kind, inputs, units, rng)
         inputs = units
-    return weights | {"head.input": glorot(inputs, 1), "head.bias": np.zeros(1)}
+    return weights | dense_layer("head", inputs, 1, rng)
+
+
+def dense_layer(name: int | str, inputs: int, outputs: int, rng: np.random.Generator) -> dict[str, Floats]:
+    glorot = rng.uniform(-1, 1, (inputs, outputs)) * np.sqrt(6 / (inputs + outputs))
+    return {f"{name}.input": glorot, f"{name}.bias": np.zeros(outputs)}
+
+
+def recurrent_layer(name: int | str, kind: str, inputs: int, units: int, rng: np.random.Generator) -> dict[str, Floats]:
+    """Glorot inputs, orthogonal recurrence, and forget gates that start open."""
+    width = _GATES[kind] * units
+    return dense_layer(name, inputs, width, rng) | {
+        f"{name}.hidden": np.linalg.qr(rng.normal(size=(width, units)))[0].T,
+        f"{name}.bias": np.repeat([0.0, 1, 0, 0] if kind == "lstm" else [0.0, 0, 0], units),
+    }
+
+
+def read_batch(weights: Weights, name: str, signal: jax.Array, activation: Activation, reverse: bool) -> jax.Array:
+    """One LSTM layer from (time, batch, inputs) to (time, batch, units)."""
+    hidden = weights[f"{name}.hidden"]
+    rest = jnp.zeros((signal.shape[1], len(hidden)), hidden.dtype)
+    step = partial(_emit, partial(_lstm, hidden, activation=activation))
+    start: State = (rest, rest)
+    return jax.lax.scan(step, start, project(weights, name, signal), reverse=reverse)[1]
 
 
 def next_step_loss(weights: Weights, data: tuple[jax.Array, jax.Array], key: jax.Array) -> jax.Array:
@@ -41,8 +58,8 @@ def next_step_loss(weights: Weights, data: tuple[jax.Array, jax.Array], key: jax
     signal = series[:-1, None]
     for layer, (cell, state) in enumerate(_cells(weights)):
         # One product before the scan is far cheaper than one at each step inside it.
-        signal = jax.lax.scan(partial(_emit, cell), state, _project(weights, layer, signal))[1]
-    errors = _project(weights, "head", signal)[:, 0] - series[1:]
+        signal = jax.lax.scan(partial(_emit, cell), state, project(weights, layer, signal))[1]
+    errors = project(weights, "head", signal)[:, 0] - series[1:]
     return jnp.sum(counts[1:] * errors**2) / jnp.sum(counts[1:])
 
 
@@ -56,14 +73,14 @@ def closed_loop(weights: Weights, series: jax.Array) -> jax.Array:
         value = jnp.where(jnp.isnan(value), predicted, value)
         signal, advanced = value[None], []
         for layer, (cell, state) in enumerate(zip(cells, states, strict=True)):
-            state, signal = _emit(cell, state, _project(weights, layer, signal))
+            state, signal = _emit(cell, state, project(weights, layer, signal))
             advanced.append(state)
-        return (advanced, _project(weights, "head", signal)[0]), value
+        return (advanced, project(weights, "head", signal)[0]), value
 
     return jax.lax.scan(step, (list(states), series[0]), series)[1]
 
 
-def _project(weights: Weights, layer: int | str, signal: jax.Array) -> jax.Array:
+def project(weights: Weights, layer: int | str, signal: jax.Array) -> jax.Array:
     return signal @ weights[f"{layer}.input"] + weights[f"{layer}.bias"]
 
 
@@ -84,11 +101,11 @@ def _cells(weights: Weights) -> list[tuple[Cell, State]]:
     return cells
 
 
-def _lstm(hidden: jax.Array, state: State, projected: jax.Array) -> State:
+def _lstm(hidden: jax.Array, state: State, projected: jax.Array, activation: Activation = jnp.tanh) -> State:
     output, memory = state
-    admit, forget, candidate, release = jnp.split(projected + output @ hidden, 4)
-    memory = jax.nn.sigmoid(forget) * memory + jax.nn.sigmoid(admit) * jnp.tanh(candidate)
-    return jax.nn.sigmoid(release) * jnp.tanh(memory), memory
+    admit, forget, candidate, release = jnp.split(projected + output @ hidden, 4, axis=-1)
+    memory = jax.nn.sigmoid(forget) * memory + jax.nn.sigmoid(admit) * activation(candidate)
+    return jax.nn.sigmoid(release) * activation(memory), memory
 
 
 def _gru(to_gates: jax.Array, to_candidate: jax.Array, state: State, projected: jax.Array) -> State:
