@@ -1,0 +1,1 @@
+"""The `bogura` recipe: tree ensembles on features of the coordinates."""

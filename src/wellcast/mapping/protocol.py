@@ -1,0 +1,13 @@
+"""What a model of the water table must do: scikit-learn's two verbs, and an honest look at its own wells."""
+
+from typing import Protocol, Self
+
+from wellcast.arrays import Floats
+
+
+class SpatialModel(Protocol):
+    left_out: Floats  # set by `fit`: each well's level as predicted without that well
+
+    def fit(self, wells: Floats, levels: Floats) -> Self: ...
+
+    def predict(self, sites: Floats) -> Floats: ...
