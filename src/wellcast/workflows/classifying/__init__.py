@@ -1,0 +1,1 @@
+"""Classifying groundwater stress from a table of attributes."""
