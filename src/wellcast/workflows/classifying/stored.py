@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -24,11 +24,11 @@ from wellcast.stress.survey import LAST_CLASS
 from wellcast.stress.units import History, unit_keys
 from wellcast.stress.verdict import Classifier, Verdict
 
-KIND = "classifier"
-
 
 @dataclass(frozen=True, repr=False)
 class StoredClassifier:
+    kind: ClassVar[str] = "classifier"
+
     classes: Classes
     attributes: list[Attribute]
     naming: list[str]  # columns that are copied beside the predictions
@@ -84,12 +84,12 @@ class StoredClassifier:
         return np.asarray((empty & (unexpected | empty.all(axis=0))).any(axis=1))
 
     def save(self, folder: Path) -> None:
-        write_store(folder, {"kind": KIND, "model": _as_tree(self)})
+        write_store(folder, {"kind": self.kind, "model": _as_tree(self)})
 
     @classmethod
     def load(cls, folder: Path) -> "StoredClassifier":
         tree = read_store(folder)
-        if tree.get("kind") != KIND:
+        if tree.get("kind") != cls.kind:
             raise InputError(f"{folder}: holds no classifier. Give the 'model' folder of an earlier `classify`.")
         try:
             stored: StoredClassifier = _from_tree(tree["model"])
