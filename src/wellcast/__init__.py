@@ -8,8 +8,8 @@ from wellcast.errors import InputError
 if TYPE_CHECKING:
     from wellcast.workflows.forecasting.demo import demo
     from wellcast.workflows.forecasting.forecast import forecast
-    from wellcast.workflows.forecasting.predict import predict
     from wellcast.workflows.forecasting.result import Forecast
+    from wellcast.workflows.predict import predict
 
 __all__ = ["Forecast", "InputError", "demo", "forecast", "predict"]
 _WORKFLOWS = {
@@ -22,7 +22,7 @@ _WORKFLOWS = {
     "demo": "forecasting.demo",
     "map": "mapping.map",
     "forecast": "forecasting.forecast",
-    "predict": "forecasting.predict",
+    "predict": "predict",
 }
 
 

@@ -39,8 +39,8 @@ def forecast(
 
 
 def predict(
-    model: Annotated[Path, Argument(help="The 'model' folder of an earlier forecast.")],
-    levels: options.LevelsFile,
+    model: Annotated[Path, Argument(help="The 'model' folder of an earlier forecast or classify.")],
+    table: Annotated[Path, Argument(help="Newer readings, or new rows to classify.")],
     out: options.Out = Path("prediction"),
     well_column: options.WellColumn = None,
     date_column: options.DateColumn = None,
@@ -49,7 +49,7 @@ def predict(
     date_order: options.DateOrder = None,
     decimal: options.Decimal = None,
 ) -> None:
-    """Forecast from newer readings with a stored model, without training."""
+    """Forecast from newer readings, or classify new rows, with a stored model and no training."""
     run("predict", locals())
 
 
