@@ -44,6 +44,16 @@ def known_quantile(values: Floats, share: ArrayLike) -> Floats:
     return (below + (above - below) * (position % 1)).reshape(values.shape[:-1] + np.shape(share))
 
 
+def padded_length(length: int) -> int:
+    """At least `length`, and one of few lengths, since JAX takes a second or more to compile each.
+
+    >>> padded_length(10), padded_length(1100)
+    (64, 1280)
+    """
+    unit = max(2 ** (int(length).bit_length() - 3), 64)
+    return -(-length // unit) * unit
+
+
 def interpolation(points: ArrayLike, knots: ArrayLike) -> Floats:
     """The (point, knot) matrix that interpolates linearly, and holds level beyond the end knots."""
     at, between = np.asarray(points, float), np.asarray(knots, float)

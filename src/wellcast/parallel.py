@@ -13,6 +13,7 @@ from rich.progress import track
 
 Result = TypeVar("Result")
 _THREAD_SETTINGS = ("PJRT_NPROC", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_SMALL_LOOPS = "xla_cpu_small_while_loop_byte_threshold=16384"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Workers:
         environment = dict.fromkeys(_THREAD_SETTINGS, "1") | {
             "JAX_COMPILATION_CACHE_DIR": os.environ.get("JAX_COMPILATION_CACHE_DIR", str(user_cache_path("wellcast"))),
             "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
+            # Lets a scan with a small body, such as a soil store's, compile to one loop.
+            "XLA_FLAGS": os.environ.get("XLA_FLAGS", "") + f" --xla_backend_extra_options={_SMALL_LOOPS}",
         }
         executor = loky.get_reusable_executor(self.count, timeout=60, env=environment)
         console = Console(stderr=True)
