@@ -6,12 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from wellcast.arrays import Floats, Ints, Mask
+from wellcast.arrays import Floats, Ints, Mask, known_or
+from wellcast.records.dry import drier_sign, dry_bounds, last_dry_levels
+from wellcast.records.flats import find_flat_lines
 from wellcast.records.gaps import fill_gaps
 from wellcast.records.network import Network
+from wellcast.records.overrules import Decision, Overrule, decisions
 from wellcast.records.ranges import Verdict, check_ranges
 from wellcast.records.season import seasonal_cycle
-from wellcast.records.spikes import find_spikes
+from wellcast.records.shifts import Shifts, find_shifts
+from wellcast.records.spikes import find_spikes, find_wild_ends
 from wellcast.records.steps import Step
 
 
@@ -19,6 +23,8 @@ from wellcast.records.steps import Step
 class Cleaning:
     fill: str = "pchip"
     valid_range: tuple[float, float] | None = None
+    direction: str | None = None  # says on which side of its readings a dry well's water lies
+    overrules: tuple[Overrule, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -28,8 +34,8 @@ class History:
     wells: tuple[str, ...]
     step: Step
     end: int
-    levels: Floats  # gap-free from a well's first reading to its last, and NaN outside
-    measured: Mask  # false where the level was filled in
+    levels: Floats  # on the well's latest datum, gap-free from its first reading to its last, and NaN outside
+    measured: Mask  # false where the level was filled in; true at a last visit that found the well dry
     truth: Floats  # range-checked readings, spikes included: what forecasts are scored against
 
     @property
@@ -75,15 +81,71 @@ class History:
         )
 
 
+@dataclass(frozen=True)
+class Findings:
+    """What the checks found. `verdict` has one entry a reading; the rest are (well, step)."""
+
+    verdict: Ints
+    truth: Floats
+    flat: Mask
+    spike: Mask
+    shifts: Shifts
+
+
 def range_checked(network: Network, cleaning: Cleaning) -> Floats:
     """(well, step): the readings that can be water levels."""
-    return network.keep(check_ranges(network, cleaning.valid_range) == Verdict.VALID).grid()
+    return usable(network, _verdicts(network, cleaning, decisions(network, cleaning.overrules))).grid()
+
+
+def usable(network: Network, verdict: Ints) -> Network:
+    """The readings that passed the range checks, with any flipped signs put right."""
+    flipped = verdict == Verdict.FLIPPED_SIGN
+    righted = replace(network, level=np.where(flipped, -network.level, network.level))
+    return righted.keep(flipped | (verdict == Verdict.VALID))
+
+
+def examine(network: Network, cleaning: Cleaning) -> Findings:
+    step, decided = network.calendar.step, decisions(network, cleaning.overrules)
+    verdict = _verdicts(network, cleaning, decided)
+    truth = usable(network, verdict).grid()
+    trusted, declared = (network.steps_with(decided == each) for each in (Decision.KEEP, Decision.SHIFT))
+    flat = find_flat_lines(truth, step) & ~trusted & ~declared
+    moving = np.where(flat, np.nan, truth)
+    cycle = seasonal_cycle(moving, step)
+    spike = find_spikes(moving, cycle, step.season) & ~trusted & ~declared
+    shifts = find_shifts(np.where(spike, np.nan, moving), cycle, step, trusted, declared)
+    # Beside an earlier shift, a wild last reading looks modest.
+    if (rows := np.flatnonzero((shifts.jumps != 0).any(axis=1) | (shifts.offsets != 0).any(axis=1))).size:
+        levelled = np.where(spike, np.nan, moving)[rows] + Shifts(*(each[rows] for each in shifts)).correction
+        fixed = (trusted | declared | (shifts.jumps != 0) | (shifts.offsets != 0))[rows]
+        spike[rows] |= find_wild_ends(levelled) & ~fixed
+    return Findings(verdict, truth, flat, spike, shifts)
 
 
 def clean(network: Network, cleaning: Cleaning) -> History:
     """Cleaning looks both ways in time, so a backtest must call it again on `network.until(origin)`."""
-    step, truth = network.calendar.step, range_checked(network, cleaning)
-    kept = np.where(find_spikes(truth - seasonal_cycle(truth, step)), np.nan, truth)
-    measured, cycle = ~np.isnan(kept), seasonal_cycle(kept, step)
+    return repair(network, cleaning, examine(network, cleaning))
+
+
+def repair(network: Network, cleaning: Cleaning, found: Findings) -> History:
+    step, correction = network.calendar.step, found.shifts.correction
+    kept = np.where(found.flat | found.spike, np.nan, found.truth + correction)
+    cycle, dry = seasonal_cycle(kept, step), found.verdict == Verdict.DRY
+    dry_steps = network.steps_with(dry) & np.isnan(kept)
+    sign = drier_sign(cleaning.direction, kept, dry_steps)
+    bounds = np.full(kept.shape, np.nan)
+    if (rows := np.flatnonzero((dry_steps | found.flat).any(axis=1))).size and sign:
+        written = known_or(found.truth, network.keep(dry).grid())[rows] + correction[rows]
+        bounds[rows] = dry_bounds(kept[rows], dry_steps[rows], found.flat[rows], written, sign)
+        kept[rows] = known_or(kept[rows], last_dry_levels(kept[rows], bounds[rows], sign, step))
+    measured = ~np.isnan(kept)
     levels = np.where(measured, kept, fill_gaps(kept - cycle, cleaning.fill) + cycle)
-    return History(network.wells, step, network.end, levels, measured, truth)
+    levels = np.where(sign * levels < sign * bounds, bounds, levels)
+    return History(network.wells, step, network.end, levels, measured, found.truth)
+
+
+def _verdicts(network: Network, cleaning: Cleaning, decided: Ints) -> Ints:
+    verdict = check_ranges(network, cleaning.valid_range)
+    verdict[(decided == Decision.KEEP) & ~np.isnan(network.level)] = Verdict.VALID
+    verdict[decided == Decision.REMOVE] = Verdict.OVERRULED
+    return verdict

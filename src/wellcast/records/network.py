@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -66,6 +67,20 @@ class Network:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.wells), self.end - self.start + 1
+
+    @cached_property
+    def well_numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.wells)}
+
+    def at_readings(self, grid: np.ndarray) -> np.ndarray:
+        """What a (well, step) grid holds for each reading."""
+        return grid[self.well, self.index - self.start]
+
+    def steps_with(self, readings: Mask) -> Mask:
+        """(well, step): where any of these readings fall."""
+        grid = np.zeros(self.shape, bool)
+        grid[self.well[readings], self.index[readings] - self.start] = True
+        return grid
 
     def table(self) -> pd.DataFrame:
         """Columns well, date and level, and remark if any reading has one."""

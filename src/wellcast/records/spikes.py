@@ -2,60 +2,99 @@
 
 import numpy as np
 
-from wellcast.arrays import Floats, Ints, Mask, known_mean, known_quantile
+from wellcast.arrays import Floats, Mask, known_or, known_quantile, ratio
+from wellcast.records.courses import Courses
 from wellcast.records.esd import generalized_esd
-from wellcast.records.neighbours import nearest_readings
 
 _FEWEST_READINGS = 12
 _MOST_OUTLIERS = 0.05
-_STANDS_OUT = 3
+# How many local steps a spike must stand out by, for so many steps a year. Between visits that are months apart,
+# a flood or a drought has time to come and go.
+_STEPS_A_YEAR, _ALONE = (4, 12, 52), (5, 3.3, 2.7)
+_IN_PAIRS, _AT_AN_END = 10, 8  # two readings that agree, or one at a record's end, need far more
 
 
-def find_spikes(anomalies: Floats) -> Mask:
-    """(well, step), from levels that have had their season removed.
+def find_spikes(levels: Floats, cycle: Floats, season: int) -> Mask:
+    """(well, step), as are the levels and their seasonal cycle.
 
-    The trend is the median of the six readings around each one, and the generalized ESD test runs on what
-    remains. Recharge and drawdown fail that test too, so an outlier must also stand clear of its neighbours.
+    The generalized ESD test runs on what remains after the season and the line through a reading's two neighbours,
+    in units of the local step. Recharge and drawdown fail it too, so an outlier must also have a spike's shape.
     """
-    seen = ~np.isnan(anomalies)
-    seen &= seen.sum(axis=1, keepdims=True) >= _FEWEST_READINGS
-    (well, step), level = np.nonzero(seen), anomalies[seen]
-    each = np.arange(len(level))
-    around = np.sort(nearest_readings(well, level, well, each - 1, each + 1, reach=3), axis=1)
-    residuals = np.full(anomalies.shape, np.nan)
-    residuals[seen] = level - around[:, 2:4].mean(axis=1)
-    outliers = generalized_esd(residuals, np.ceil(_MOST_OUTLIERS * seen.sum(axis=1)).astype(int) + 1).outliers
+    course = Courses.from_grid(levels)
+    course = course.keep(course.count >= _FEWEST_READINGS)
+    if not course.well.size:
+        return np.zeros(levels.shape, bool)
+    step = local_step(course)
+    seasonal = cycle[course.well, course.step]
+    pace = course.pace - (seasonal - course.shifted(seasonal, -1)) / np.sqrt(course.gap)
+    residual = (pace - course.shifted(pace, 1)) / 2
+    samples = course.by_well(ratio(residual, step))
+    most = np.ceil(_MOST_OUTLIERS * np.sum(~np.isnan(samples), axis=1)).astype(int) + 1
+    outlier = generalized_esd(samples, most).outliers[course.well, np.arange(len(step)) - course.start]
 
-    low, high = around[:, 1], around[:, -2]  # one neighbour may be a spike as well
-    noise = np.sqrt(known_mean(np.where(outliers, np.nan, residuals) ** 2))
-    tolerance = np.fmax(high - low, np.fmax(noise, _resolution(anomalies))[well])
-    excess = np.maximum(level - high, low - level) / _isolation(well, step)
-    spike = outliers[seen] & (excess > _STANDS_OUT * tolerance)
-
-    spikes = np.zeros(anomalies.shape, bool)
-    spikes[seen] = spike & ~_too_early_to_tell(well, level, excess, spike)
-    return spikes
-
-
-def _too_early_to_tell(well: Ints, level: Floats, excess: Floats, spike: Mask) -> Mask:
-    """A record's end has had no time to come back. Two newest readings that agree are a new level, and the
-    newest alone must outdo every earlier move."""
-    last = np.searchsorted(well, well, side="right") - 1
-    from_end = last - np.arange(len(well))
-    calm = ~spike & (from_end > 1)
-    largest_move = np.zeros(well.max(initial=0) + 1)
-    np.maximum.at(largest_move, well[calm][1:], np.abs(np.diff(level[calm])) * (np.diff(well[calm]) == 0))
-    confirmed = np.abs(level[last] - level[last - 1]) < excess / 2
-    return ((from_end <= 1) & confirmed) | ((from_end == 0) & (excess <= 1.5 * largest_move[well]))
+    alone = outlier & (prominence(course, step, 1) > np.interp(season, _STEPS_A_YEAR, _ALONE))
+    pairs = prominence(course, local_step(course, 2), 2) > _IN_PAIRS
+    spike = alone | pairs | np.roll(pairs, 1)
+    spike[spike] = ~_yearly(course, levels, spike, season)
+    return course.on_grid(spike | _wild_ends(course, step, spike), levels.shape)
 
 
-def _resolution(anomalies: Floats) -> Floats:
-    """The smallest departure that matters: a hundredth of the well's range."""
-    return np.diff(known_quantile(anomalies, [0.05, 0.95]), axis=1)[:, 0] / 100
+def find_wild_ends(levels: Floats) -> Mask:
+    """(well, step): the part of `find_spikes` that looks at each record's first and last reading."""
+    course = Courses.from_grid(levels)
+    wild = _wild_ends(course, local_step(course), np.zeros(len(course.level), bool))
+    return course.on_grid(wild & (course.count >= _FEWEST_READINGS), levels.shape)
 
 
-def _isolation(well: Ints, step: Ints) -> Floats:
-    """The level may really move further where most of the neighbours are many steps away."""
-    each = np.arange(len(well))
-    distance = np.abs(nearest_readings(well, step * 1.0, well, each - 1, each + 1, reach=3) - step[:, None])
-    return np.maximum(np.sort(distance, axis=1)[:, 2] / 3, 1)
+def local_step(course: Courses, width: int = 1) -> Floats:
+    """How far the level usually moves in a step, leaving out the moves into and out of `width` readings.
+
+    It blends the nearest readings, the wider neighbourhood and the whole record.
+    """
+    size = np.abs(course.pace)
+    near, wide = (course.mean_over(size, (-reach, -1), (width + 1, width + reach)) for reach in (3, 13))
+    by_well = course.by_well(size)
+    usual = known_quantile(by_well, 0.5)[course.well]
+    # A level that rests for long would otherwise make a spike of one mark on the tape.
+    resolution = np.fmin.reduce(np.where(by_well > 1e-9, by_well, np.nan), axis=1)[course.well]
+    return np.fmax((2 * near + 2 * wide + usual) / 5, np.fmin(resolution, np.abs(course.level) / 100 + 0.01))
+
+
+def prominence(course: Courses, step: Floats, width: int) -> Floats:
+    """By how many steps the `width` readings from each one on stand clear of the readings on both sides.
+
+    It is 0 unless the level comes back to where it was: after recharge it falls only part of the way.
+    """
+    out, back = course.pace, -course.shifted(course.pace, width)
+    excess = np.where(out * back > 0, np.minimum(np.abs(out), np.abs(back)), 0)
+    clear = known_or(ratio(excess, step), 0)
+    at = np.flatnonzero(clear > 2)
+    side, steps = np.sign(out[at]), course.step[at + width] - course.step[at - 1]
+    carried_on = np.fmax(side * course.move[at - 1] / course.gap[at - 1], 0) * steps
+    left = side * (course.level[at + width] - course.level[at - 1]) - carried_on
+    clear[at] *= left <= np.maximum(excess[at] / 5, 2.5 * np.sqrt(steps) * step[at])
+    return clear
+
+
+def _yearly(course: Courses, levels: Floats, spike: Mask, season: int) -> Mask:
+    """Whether the well does much the same a year earlier or later, as when a pump runs for one month."""
+    at = np.flatnonzero(spike)
+    padded = np.pad(levels, ((0, 0), (season + 2, season + 2)), constant_values=np.nan)
+
+    def departure(years: int) -> Floats:
+        columns = course.step[at, None] + season + 2 + years * season + np.array([0, -2, 2])
+        own, *sides = padded[course.well[at, None], columns].T
+        return own - np.mean(sides, axis=0)
+
+    likeness = np.stack([ratio(departure(years), departure(0)) for years in (-1, 1)])
+    return ((likeness > 0.6) | np.isnan(likeness)).all(axis=0) & (likeness > 0.6).any(axis=0)
+
+
+def _wild_ends(course: Courses, step: Floats, spike: Mask) -> Mask:
+    """A record's end has had no time to come back, so it must outdo every other move."""
+    position = np.arange(len(step))
+    first, last = position == course.start, position == course.stop - 1
+    size = np.where(spike | np.roll(spike, 1), np.nan, np.abs(course.pace))
+    own = np.where(first, course.shifted(size, 1), size)
+    largest = known_quantile(course.by_well(np.where(last | np.roll(first, 1), np.nan, size)), 1.0)[course.well]
+    return (first | last) & (own > _AT_AN_END * step) & (own > 1.5 * largest)
