@@ -7,13 +7,27 @@ from typer import Argument, Option
 
 _UNCLEAR = "For unclear files"
 
-LevelsFile = Annotated[Path, Argument(help="A table with one row for each reading: well, date, level.")]
+LevelsFile = Annotated[list[Path], Argument(help="Water levels as they were exported: a file, several, or a folder.")]
+Direction = Annotated[str | None, Option(help="head (up is wetter) or depth (down is drier).")]
+Unit = Annotated[str | None, Option(help="The levels' unit, as a label.")]
+Step = Annotated[
+    str | None, Option(help="daily, weekly, fortnightly, twice-monthly, monthly, quarterly, half-yearly or yearly.")
+]
+Fill = Annotated[str, Option(help="pchip, linear or moving-median.")]
+ValidRange = Annotated[tuple[float, float] | None, Option(metavar="LOW HIGH", help="Levels outside it are set aside.")]
+Overrules = Annotated[
+    Path | None, Option(help="Your decisions on readings: well, date, decision (keep, remove, shift).")
+]
 Out = Annotated[Path, Option(help="The folder to write the results into.")]
 Seed = Annotated[int, Option(help="Fixes every random choice.")]
 Jobs = Annotated[int | None, Option(help="How many cores to use.", show_default="all")]
-WellColumn = Annotated[str | None, Option(help="Its heading, or 'none' for one well.", rich_help_panel=_UNCLEAR)]
+WellColumn = Annotated[
+    str | None,
+    Option(help="Its heading; 'none' for one well; 'header' if each column is a well.", rich_help_panel=_UNCLEAR),
+]
 DateColumn = Annotated[str | None, Option(help="Its heading.", rich_help_panel=_UNCLEAR)]
 LevelColumn = Annotated[str | None, Option(help="Its heading.", rich_help_panel=_UNCLEAR)]
 Sheet = Annotated[str | None, Option(help="The workbook's sheet.", rich_help_panel=_UNCLEAR)]
 DateOrder = Annotated[str | None, Option(help="dmy, mdy or ymd.", rich_help_panel=_UNCLEAR)]
 Decimal = Annotated[str | None, Option(help="The decimal mark: '.' or ','.", rich_help_panel=_UNCLEAR)]
+Encoding = Annotated[str | None, Option(help="Such as cp1256, if not UTF or Western.", rich_help_panel=_UNCLEAR)]

@@ -1,0 +1,1 @@
+"""Reading a network and saying which of its records can be trusted."""
