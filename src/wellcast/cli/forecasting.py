@@ -13,18 +13,14 @@ def forecast(
     levels: options.LevelsFile,
     horizon: Annotated[str, Option(help="A number of steps, or a time such as 5y, 18m, 6w or 90d.")] = "1y",
     out: options.Out = Path("results"),
-    direction: Annotated[str | None, Option(help="head (up is wetter) or depth (down is drier).")] = None,
-    unit: Annotated[str | None, Option(help="The levels' unit, as a label.")] = None,
-    step: Annotated[
-        str | None,
-        Option(help="daily, weekly, fortnightly, twice-monthly, monthly, quarterly, half-yearly or yearly."),
-    ] = None,
+    direction: options.Direction = None,
+    unit: options.Unit = None,
+    step: options.Step = None,
     models: Annotated[str | None, Option(help="Names with commas between, such as pooled,arima,lstm.")] = None,
     select: Annotated[str, Option(help="blend the models, or take each well's best by CRITIC-EDAS.")] = "blend",
-    fill: Annotated[str, Option(help="pchip, linear or moving-median.")] = "pchip",
-    valid_range: Annotated[
-        tuple[float, float] | None, Option(metavar="LOW HIGH", help="Levels outside it are set aside.")
-    ] = None,
+    fill: options.Fill = "pchip",
+    valid_range: options.ValidRange = None,
+    overrules: options.Overrules = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     well_column: options.WellColumn = None,
@@ -33,6 +29,7 @@ def forecast(
     sheet: options.Sheet = None,
     date_order: options.DateOrder = None,
     decimal: options.Decimal = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Clean the readings, backtest the models, and forecast every well."""
     run("forecast", locals())
@@ -48,6 +45,7 @@ def predict(
     sheet: options.Sheet = None,
     date_order: options.DateOrder = None,
     decimal: options.Decimal = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Forecast from newer readings, or classify new rows, with a stored model and no training."""
     run("predict", locals())

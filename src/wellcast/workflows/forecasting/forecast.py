@@ -2,25 +2,22 @@
 
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from wellcast.ensemble.forecaster import Settings, train
 from wellcast.ensemble.panel import FEWEST_READINGS, forecastable
 from wellcast.ensemble.procedure import SELECTIONS
 from wellcast.errors import InputError, choose
 from wellcast.io.columns import Layout
-from wellcast.io.levels import Levels, Source, read_levels
-from wellcast.io.results import check_destination
+from wellcast.io.levels import Levels, Source
 from wellcast.limits import MAX_FORECAST_ROWS, MAX_SILENT_YEARS
 from wellcast.models.registry import DEFAULT_MODELS, MODELS
 from wellcast.parallel import Workers
-from wellcast.records.cleaning import Cleaning, History, clean
-from wellcast.records.gaps import FILLS
+from wellcast.records.cleaning import History, clean
 from wellcast.records.network import Network
-from wellcast.records.steps import STEPS, horizon_in_steps
+from wellcast.records.steps import horizon_in_steps
 from wellcast.workflows.forecasting.result import FORECAST_FILES, Forecast
 from wellcast.workflows.forecasting.scorecard import score
-from wellcast.workflows.reading import DIRECTIONS, Convention, understood
+from wellcast.workflows.reading import Convention, Overrules, check_out, read_records, understood
 from wellcast.workflows.result import Folder
 
 
@@ -36,6 +33,7 @@ def forecast(
     select: str = "blend",
     fill: str = "pchip",
     valid_range: tuple[float, float] | None = None,
+    overrules: Overrules | None = None,
     seed: int = 0,
     jobs: int | None = None,
     verbose: bool = False,
@@ -44,7 +42,7 @@ def forecast(
     """Clean the readings, backtest the models, and forecast each well with 80% and 95% intervals.
 
     Args:
-        levels: A file, a frame with the columns well, date and level, or one well's series.
+        levels: Files, a folder, frames or series, as for `check`.
         horizon: A number of steps, or a time such as "5y", "18m", "6w" or "90d".
         out: A folder to save the result in. It is checked before the work starts.
         direction: "head" (up is wetter) or "depth" (down is drier), if the header does not say.
@@ -54,29 +52,30 @@ def forecast(
         select: "blend" weighs the models by their errors; "best" takes each well's CRITIC-EDAS winner.
         fill: "pchip", "linear" or "moving-median".
         valid_range: The lowest and highest level that can be real.
+        overrules: Decisions on readings, as for `check`.
         seed: Fixes every random choice.
         jobs: How many cores to use; all by default.
         verbose: Print what was read, and show progress.
-        layout: For unclear files: well_column, date_column, level_column, sheet, date_order, decimal.
+        layout: For unclear files: well_column, date_column, level_column, sheet, date_order, decimal, encoding.
 
     Raises:
         InputError: With the place, the cause and the remedy.
     """
-    if valid_range and not -1e300 < valid_range[0] < valid_range[1] < 1e300:
-        raise InputError("--valid-range takes two numbers: the lowest possible level, then the highest.")
     if jobs is not None and jobs < 1:
         raise InputError("--jobs must be 1 or more. Leave it out to use every core.")
-    direction = direction and choose("direction", direction, DIRECTIONS)
-    cleaning = Cleaning(
-        choose("fill", fill, FILLS), (float(valid_range[0]), float(valid_range[1])) if valid_range else None
-    )
     names, select = _model_names(models), choose("selection", select, SELECTIONS)
-    if out is not None:
-        check_destination(Path(out), FORECAST_FILES)
+    check_out(out, FORECAST_FILES, levels, overrules)
 
-    read = read_levels(levels, Layout(**layout))
-    network = Network.from_table(read.table, STEPS[choose("step", step, STEPS)] if step else None)
-    convention = Convention(direction or read.direction, unit or read.unit)
+    read, network, convention, cleaning = read_records(
+        levels,
+        Layout(**layout),
+        direction=direction,
+        unit=unit,
+        step=step,
+        fill=fill,
+        valid_range=valid_range,
+        overrules=overrules,
+    )
     settings = Settings(horizon_in_steps(horizon, network.calendar.step), names, select, cleaning, int(seed))
     history = prepare(read, network, convention, settings, verbose)
     trained = train(network, history, settings, Workers(jobs, progress=verbose))

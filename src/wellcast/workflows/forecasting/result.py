@@ -108,14 +108,13 @@ class Forecast(Result):
         return self._scorecard
 
     def _run(self) -> dict[str, Any]:
-        levels = self._levels
         return {
             "command": self._command,
             "synthetic": bool(self._synthetic),
             "settings": asdict(self._outlook.forecaster.settings)
             | asdict(self._convention)
             | {"step": self._history.step.name},
-            "inputs": [{"name": levels.name, "sha256": levels.sha256, "columns": levels.columns}],
+            "inputs": self._levels.inputs,
         }
 
     @cached_property

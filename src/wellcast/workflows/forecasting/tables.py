@@ -11,6 +11,7 @@ from wellcast.limits import MAX_SILENT_YEARS
 from wellcast.models.fitted import Fitted
 from wellcast.models.registry import MODELS
 from wellcast.records.cleaning import History
+from wellcast.records.flags import SET_ASIDE
 from wellcast.records.network import Network
 
 DECIMALS = 4
@@ -49,7 +50,7 @@ def wells_table(network: Network, history: History, outlook: Outlook, flags: pd.
         "first_date": dates["min"].to_numpy("datetime64[s]"),
         "last_date": dates["max"].to_numpy("datetime64[s]"),
         "readings": history.readings,
-        "removed": counts.drop(columns=["filled", "conflict"], errors="ignore").sum(axis=1).astype(int),
+        "removed": counts.filter(SET_ASIDE).sum(axis=1).astype(int),
         "filled": counts.get("filled", 0),
         "last_level": history.last_level,
         "final_level": outlook.level[:, -1],
