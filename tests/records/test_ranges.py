@@ -26,7 +26,7 @@ def test_a_level_that_passes_through_a_code_is_real(level):
     assert verdicts(table) == {}
 
 
-@pytest.mark.parametrize("level", [4870.0, 1e12])
+@pytest.mark.parametrize("level", [3170.0, 1e12])
 def test_a_level_far_from_all_others_is_impossible(level):
     table = readings(wells=2)
     table.loc[200, "level"] = level

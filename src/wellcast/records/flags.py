@@ -144,7 +144,7 @@ def _whole_wells(
     negative = ~(found.truth > -1).any(axis=1) & read.any(axis=1)
     if direction == "depth" and negative.sum() < read.any(axis=1).sum() / 2:
         reason = "every depth is negative, unlike most wells': the sign is flipped, or the well is artesian"
-        notes += [(row, read[row].argmax(), "negative-depth", reason) for row in np.flatnonzero(negative)]
+        notes += [(row, read[row].argmax(), "negative-depth", reason) for row in np.flatnonzero(negative).tolist()]
     table = pd.DataFrame(notes, columns=["row", "column", "flag", "reason"])
     table["at"] = _first_readings(network, valid, table["row"].to_numpy(int), table["column"].to_numpy(int))
     table = table[~trusted[table["at"]]]

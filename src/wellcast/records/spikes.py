@@ -86,8 +86,8 @@ def _yearly(course: Courses, levels: Floats, spike: Mask, season: int) -> Mask:
         own, *sides = padded[course.well[at, None], columns].T
         return own - np.mean(sides, axis=0)
 
-    likeness = np.stack([ratio(departure(years), departure(0)) for years in (-1, 1)])
-    return ((likeness > 0.6) | np.isnan(likeness)).all(axis=0) & (likeness > 0.6).any(axis=0)
+    likeness = [ratio(departure(years), departure(0)) for years in (-1, 1)]
+    return np.fmin(*likeness) > 0.6
 
 
 def _wild_ends(course: Courses, step: Floats, spike: Mask) -> Mask:
