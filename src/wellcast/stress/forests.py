@@ -1,5 +1,6 @@
 """Forests grown by scikit-learn and kept as plain node arrays, which need no pickle."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -29,16 +30,13 @@ class Forest:
             raise ValueError("a tree's node leads back to itself")
 
     @classmethod
-    def grow(cls, estimator: Any, sample: Sample) -> Self:
-        trees = [tree.tree_ for tree in estimator.fit(sample.values, sample.labels).estimators_]
+    def of(cls, trees: list[Any]) -> Self:
         sizes = [tree.node_count for tree in trees]
         roots = np.cumsum([0, *sizes[:-1]])
 
         def joined(name: str) -> np.ndarray:
             return np.concatenate([getattr(tree, name) for tree in trees])
 
-        shares = np.zeros((sum(sizes), sample.classes), np.float32)
-        shares[:, estimator.classes_] = joined("value")[:, 0]
         children = np.column_stack([joined("children_left"), joined("children_right")])
         return cls(
             roots,
@@ -46,12 +44,11 @@ class Forest:
             joined("threshold"),
             joined("missing_go_to_left") == 0,
             (children + np.repeat(roots, sizes)[:, None]).astype(np.int32),
-            shares,
+            joined("value")[:, :, 0].astype(np.float32),
         )
 
     def probabilities(self, values: Floats) -> Floats:
-        single = np.clip(values, -1e38, 1e38).astype(np.float32)  # as the trees were grown
-        step = max(_WALKERS // len(self.roots), 1)
+        single, step = _single(values), max(_WALKERS // len(self.roots), 1)
         return np.concatenate([self._vote(single[first : first + step]) for first in range(0, len(single), step)])
 
     def _vote(self, values: Floats) -> Floats:
@@ -73,26 +70,42 @@ class Forest:
 
 
 def random_forest(sample: Sample, seed: int) -> Forest:
-    from sklearn.ensemble import RandomForestClassifier
-
-    settings = {"max_features": _offered(sample, 0.3, 12), "max_samples": min(len(sample), _MOST_ROWS_A_TREE)}
-    return Forest.grow(RandomForestClassifier(_TREES, min_samples_leaf=2, random_state=seed, **settings), sample)
+    settings = {"max_features": _offered(sample, 0.3, 12), "min_samples_leaf": 2}
+    return _grown(sample, seed, _TREES, min(len(sample), _MOST_ROWS_A_TREE), settings)
 
 
 def extra_trees(sample: Sample, seed: int) -> Forest:
-    from sklearn.ensemble import ExtraTreesClassifier
-
-    drawn = {"bootstrap": True, "max_samples": 2 * _MOST_ROWS_A_TREE} if len(sample) > 2 * _MOST_ROWS_A_TREE else {}
-    settings = {"max_features": _offered(sample, 1, 30), "min_samples_leaf": 3 if len(sample) > 100 else 1} | drawn
-    return Forest.grow(ExtraTreesClassifier(_TREES, random_state=seed, **settings), sample)
+    drawn = 2 * _MOST_ROWS_A_TREE if len(sample) > 2 * _MOST_ROWS_A_TREE else None
+    settings = {"max_features": _offered(sample, 1, 30), "min_samples_leaf": 3 if len(sample) > 100 else 1}
+    return _grown(sample, seed, _TREES, drawn, settings | {"splitter": "random"})
 
 
 def plain_forest(sample: Sample, seed: int, trees: int = 100) -> Forest:
-    """scikit-learn's defaults, but for a ceiling that only very long tables meet."""
-    from sklearn.ensemble import RandomForestClassifier
+    """The usual settings, but for a ceiling that only very long tables meet."""
+    return _grown(sample, seed, trees, min(len(sample), 5 * _MOST_ROWS_A_TREE), {"max_features": "sqrt"})
 
-    rows = min(len(sample), 5 * _MOST_ROWS_A_TREE)
-    return Forest.grow(RandomForestClassifier(trees, max_samples=rows, random_state=seed), sample)
+
+def _grown(sample: Sample, seed: int, count: int, drawn: int | None, settings: Mapping[str, Any]) -> Forest:
+    """Each tree sees `drawn` rows, drawn with replacement, or all of them.
+
+    Squared error on class indicators is the Gini criterion. Growing such trees one by one skips the checks that
+    scikit-learn's forests repeat for each, which on a few hundred rows take most of the time.
+    """
+    from sklearn import config_context
+    from sklearn.tree import DecisionTreeRegressor
+
+    values, targets = _single(sample.values), np.eye(sample.classes)[sample.labels]
+    gappy, state, trees = bool(np.isnan(values).any()), np.random.RandomState(seed), []
+    with config_context(skip_parameter_validation=True):
+        for _ in range(count):
+            weights = np.bincount(state.randint(len(sample), size=drawn), minlength=len(sample)) if drawn else None
+            tree = DecisionTreeRegressor(random_state=state, **settings)
+            trees.append(tree.fit(values, targets, weights, check_input=gappy).tree_)  # the check finds the gaps
+    return Forest.of(trees)
+
+
+def _single(values: Floats) -> Floats:
+    return np.clip(values, -1e38, 1e38).astype(np.float32)
 
 
 def _offered(sample: Sample, share: float, most: int) -> int:
