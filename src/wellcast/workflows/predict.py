@@ -1,0 +1,36 @@
+"""Apply a stored model of any kind to new data."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from wellcast.io.store import read_store
+from wellcast.workflows.result import Folder
+
+if TYPE_CHECKING:
+    from wellcast.workflows.classifying.result import Classification
+    from wellcast.workflows.classifying.stored import StoredClassifier
+    from wellcast.workflows.forecasting.result import Forecast
+    from wellcast.workflows.forecasting.stored import StoredModel
+
+
+def predict(
+    model: "StoredModel | StoredClassifier | Folder", table: str | PathLike[str] | pd.DataFrame, **options: Any
+) -> "Forecast | Classification":
+    """Forecast from newer readings, or classify new rows, without training.
+
+    Args:
+        model: The `model` of an earlier `forecast` or `classify`, or the folder that it was saved in.
+        table: For a forecaster, the whole record or only the new readings. For a classifier, rows with the columns
+            that it was trained on.
+        options: `out`, `verbose` and the options for unclear files, as for the command that trained the model.
+    """
+    kind = read_store(Path(model)).get("kind") if isinstance(model, str | PathLike) else getattr(model, "kind", None)
+    apply: Any  # imported only when wanted: each kind has its own heavy libraries
+    if kind == "classifier":
+        from wellcast.workflows.classifying.predict import predict_classes as apply
+    else:
+        from wellcast.workflows.forecasting.predict import predict as apply
+    return apply(model, table, **options)
