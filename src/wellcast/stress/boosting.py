@@ -13,6 +13,7 @@ from wellcast.scoring.classes import deal
 from wellcast.stress.sample import Sample
 
 _MOST_ROUNDS, _SMALL_ROUNDS = 400, 120
+_LEAST_GAIN = 3e-4  # in log loss, which falls for ever where the classes are cleanly parted
 _ENOUGH_TO_WATCH = 1000  # rows; with fewer, a stop chosen on a fifth of them is mostly noise
 
 
@@ -80,6 +81,6 @@ def _boost(sample: Sample, targets: Ints, width: int, seed: int, randomised: boo
     rows, rounds = lightgbm.Dataset(sample.values, codes, params=settings), _SMALL_ROUNDS * (1 + randomised)
     if large and (watched := deal(codes, sample.groups, 5, seed) == 0).mean() < 0.5:
         fitted, checked = (rows.subset(np.flatnonzero(part).tolist()) for part in (~watched, watched))
-        stop = lightgbm.early_stopping(20, verbose=False)
+        stop = lightgbm.early_stopping(20, verbose=False, min_delta=_LEAST_GAIN)
         rounds = int(1.1 * lightgbm.train(settings, fitted, _MOST_ROUNDS, [checked], callbacks=[stop]).best_iteration)
     return Booster(lightgbm.train(settings, rows, rounds).model_to_string(), outcomes, width)

@@ -1,7 +1,7 @@
 """Random forests on partitions of the rows, stacked under a bidirectional LSTM (DEBi-LSTM)."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from wellcast.stress.reduction import RANK, Reduction
 from wellcast.stress.sample import Sample
 
 _PARTITIONS, _TREES = 12, 25
-_MOST_ROWS_SEEN = 3000  # by the network of a stack that is only a candidate
+_MOST_ROWS_SEEN = 2048  # by the network of a stack that is only a candidate; more would be another shape to compile
 
 
 @dataclass(frozen=True)
@@ -92,5 +92,5 @@ def quick_stack(sample: Sample, seed: int) -> Stack:
     """The published settings with no search. The forests' out-of-fold votes choose the table."""
     teams = [Team.fit(sample, rank, seed) for rank in (None, RANK)]
     team, votes = min(teams, key=lambda fitted: brier(sample.labels, fitted[1].mean(axis=1)))
-    training = replace(Training(), epochs=min(Training.epochs, _MOST_ROWS_SEEN / len(sample)))
-    return Stack(team, Network.fit(votes, sample, training, seed))
+    seen = np.random.default_rng(seed).permutation(len(sample))[:_MOST_ROWS_SEEN]
+    return Stack(team, Network.fit(votes[seen], sample.rows(seen), Training(), seed))
