@@ -19,9 +19,16 @@ _NEW, _OLD, _LOCK = ".wellcast-new", ".wellcast-old", ".wellcast-lock"
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
-    text = [name for name, column in table.items() if column.dtype.kind == "O"]
-    safe = {str(n): table[n].map({t: shield(t) for t in table[n].dropna().unique()}) for n in text}
-    table.assign(**safe).to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
+    spelt = {str(name): _spelt(column) for name, column in table.items() if column.dtype.kind in "OfM"}
+    table.assign(**spelt).to_csv(path, index=False, lineterminator="\n")
+
+
+def _spelt(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Each distinct value is formatted once, which is several times faster than leaving it to `to_csv`."""
+    codes, values = pd.factorize(column)
+    spell = "{:.10g}".format if column.dtype.kind == "f" else shield
+    texts = values.astype(str) if column.dtype.kind == "M" else map(spell, values.tolist())
+    return pd.Series([*texts, ""], dtype=object).take(codes).set_axis(column.index)
 
 
 def check_destination(folder: Path, names: Iterable[str]) -> set[str]:
