@@ -39,12 +39,17 @@ def check_destination(folder: Path, names: Iterable[str]) -> set[str]:
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise InputError(f"{folder}: is not a folder that can be written to. Choose another --out.")
+    ours = written_earlier(folder)
+    if foreign := [name for name in (*names, RUN_FILE) if name not in ours and (folder / name).exists()]:
+        raise InputError(f"{folder / foreign[0]}: was not written by wellcast and would be lost. Choose another --out.")
+    return ours
+
+
+def written_earlier(folder: Path) -> set[str]:
     ours: set[str] = set()
     for place in (folder, folder / _OLD, folder / _NEW):
         with suppress(OSError, ValueError, KeyError, TypeError):
             ours |= set(json.loads((place / RUN_FILE).read_text(encoding="utf-8"))["wellcast_files"])
-    if foreign := [name for name in (*names, RUN_FILE) if name not in ours and (folder / name).exists()]:
-        raise InputError(f"{folder / foreign[0]}: was not written by wellcast and would be lost. Choose another --out.")
     return ours
 
 
