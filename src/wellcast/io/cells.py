@@ -8,6 +8,7 @@ import zlib
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
 
@@ -17,7 +18,7 @@ from wellcast.io.text import as_text
 from wellcast.limits import MAX_FILE_BYTES
 
 __all__ = ["HeaderScore", "read_cells", "read_sheets", "with_index_as_columns"]
-_GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_GZIP, _PARQUET, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SEPARATORS = (",", ";", "\t", "|", "  ", " ")
 _HEADER_WITHIN = 1000  # rows
 _SAMPLE_BYTES = 400_000
@@ -39,7 +40,7 @@ def read_sheets(
 ) -> dict[str, pd.DataFrame]:
     """As `read_cells`, for every sheet that could hold the table. Other files have one sheet, named ''."""
     content = _content(path)
-    if content.startswith(_WORKBOOKS):
+    if content.startswith((_ZIP, _OLD_EXCEL)):
         return _from_workbook(content, score, sheet)
     return {"": _from_parquet(content) if content.startswith(_PARQUET) else _from_text(content, score, encoding)}
 
@@ -71,16 +72,25 @@ def _content(path: Path) -> bytes:
             f"cannot be opened ({getattr(error, 'strerror', None) or error}). Check the path and the file."
         ) from None
     if content is None or len(content) > MAX_FILE_BYTES:
-        raise InputError(f"is over the limit of {MAX_FILE_BYTES // 10**6:,} MB. Split it by wells.")
+        raise _too_large()
     return content
 
 
+def _too_large() -> InputError:
+    return InputError(f"is over the limit of {MAX_FILE_BYTES // 10**6:,} MB, once unpacked. Split it by wells.")
+
+
 def _from_parquet(content: bytes) -> pd.DataFrame:
-    from pyarrow import ArrowException
+    from pyarrow import ArrowException, parquet
 
     try:
+        size = parquet.read_metadata(io.BytesIO(content))
+        if 8 * size.num_rows * size.num_columns > MAX_FILE_BYTES:
+            raise _too_large()
         table = with_index_as_columns(pd.read_parquet(io.BytesIO(content)))
         return pd.concat([as_text(column) for _, column in table.items()], axis=1)
+    except InputError:
+        raise
     except (ArrowException, OSError, TypeError, ValueError) as error:
         raise InputError(f"is not a readable Parquet table ({error}). Export it again, with plain columns.") from None
 
@@ -89,8 +99,10 @@ def _from_workbook(content: bytes, score: HeaderScore, sheet: str | None) -> dic
     from python_calamine import CalamineError
 
     try:
+        if content.startswith(_ZIP) and _unpacked_size(content) > MAX_FILE_BYTES:
+            raise _too_large()
         grids = pd.read_excel(io.BytesIO(content), None, header=None, dtype=str, na_filter=False, engine="calamine")
-    except CalamineError as error:
+    except (CalamineError, BadZipFile) as error:
         raise InputError(f"is not a readable workbook ({error}). Unpack it, or save it as .xlsx or .csv.") from None
     wanted = [name for name in grids if sheet is None or name.strip().casefold() == sheet.strip().casefold()]
     grids_with_data = {name: grids[name].fillna("").astype(object) for name in wanted if not grids[name].empty}
@@ -106,20 +118,26 @@ def _from_workbook(content: bytes, score: HeaderScore, sheet: str | None) -> dic
     }
 
 
+def _unpacked_size(archive: bytes) -> int:
+    return sum(member.file_size for member in ZipFile(io.BytesIO(archive)).infolist())
+
+
 def _from_text(content: bytes, score: HeaderScore, encoding: str | None) -> pd.DataFrame:
     content = _as_utf8(content, encoding)
     lines = list(islice(io.BytesIO(content), _HEADER_WITHIN))
     lines = lines[: max(len(lines) * _SAMPLE_BYTES // max(sum(map(len, lines)), 1), 20)]
     opening = b"".join(lines)
-    if not opening.strip() or b"\0" in opening or re.match(rb"\s*(<[?!h]|<table|%PDF|\{|\[\s*\{)", opening, re.I):
+    if not opening.strip() or b"\x01" in opening or re.match(rb"\s*(<[?!h]|<table|%PDF|\{|\[\s*\{)", opening, re.I):
         raise InputError("is empty or is not a table of text. Save it as CSV (UTF-8) or .xlsx.")
     samples = {each: _split(opening, each) for each in _SEPARATORS if each == "," or each.encode() in opening}
     headers = {separator: find_header(rows, score) for separator, (rows, _) in samples.items()}
 
-    def likelihood(separator: str) -> tuple[bool, int, int]:
+    def likelihood(separator: str) -> tuple[bool, int, bool, int]:
         # Any title splits at spaces, so they separate cells only if nothing else does.
-        header = headers[separator]
-        return header.score > 0 and " " not in separator, header.score, header.figures
+        header, (rows, _) = headers[separator], samples[separator]
+        widths = {len(row) for row in rows[header.body :][:20] if row}
+        lined_up = separator == "  " and header.score > 0 and widths == {len(header.names)}
+        return header.score > 0 and " " not in separator, header.score, lined_up, header.figures
 
     separator = max(headers, key=likelihood)
     header, (rows, ends) = headers[separator], samples[separator]
@@ -156,7 +174,8 @@ def _as_utf8(content: bytes, encoding: str | None) -> bytes:
         raise InputError(f"cannot be read as {encoding} ({error}). Correct --encoding, or leave it out.") from None
     if text is None:
         raise InputError("is not a table of text in a usual encoding. Save it as CSV (UTF-8), or add --encoding.")
-    return str(text).lstrip("\ufeff").encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip(b"\x1a")
+    unpadded = str(text).lstrip("\ufeff").encode().replace(b"\0", b"")
+    return unpadded.replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip(b"\x1a")
 
 
 def _single(text: bytes, separator: str) -> tuple[bytes, str]:

@@ -17,6 +17,7 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 Times: TypeAlias = "pd.Series[pd.Timestamp]"
 Fields = tuple[int, int, int]  # year, month and day; zeros for what is not a date
 _NOISE = re.compile(r"\b((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|of|de)\b|(?<=\d)(st|nd|rd|th|er)\b")
+_CJK_MARKS = dict.fromkeys(map(ord, "年月日년월일"), " ")
 _TOKEN = re.compile(r"q[1-4]|[^\W\d]+(?: [^\W\d]+)*|\d+")
 _COMPACT = re.compile(r"(1[3-9]\d\d|2[01]\d\d)([01]\d)(\d\d)?")
 _DATE = re.compile(
@@ -122,7 +123,7 @@ def _tokens(text: str) -> list[str]:
         return list(filter(None, compact.groups()))
     if re.fullmatch(r"\d{8}", text):
         return [text[:2], text[2:4], text[4:]]
-    return _TOKEN.findall(" ".join(_NOISE.sub("", words(text)).split())) if len(text) < 50 else []
+    return _TOKEN.findall(" ".join(_NOISE.sub("", words(text.translate(_CJK_MARKS))).split())) if len(text) < 50 else []
 
 
 def _fields(tokens: list[str], order: str) -> Fields:

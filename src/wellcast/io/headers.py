@@ -40,7 +40,11 @@ def find_header(sample: Rows, score: HeaderScore) -> Header:
         return Header([], 0, 0, 0, 0)
     figures = {number: sum(map(_is_figure, rows[number][:50])) for number in used}
     scores = {n: score(_unmarked(rows[n])) for place, n in enumerate(used) if _can_head(rows, used[place : place + 6])}
-    ranks = {number: 2 * points - bool(figures[number]) for number, points in scores.items() if points}
+    ranks = {
+        number: 2 * points - bool(figures[number])
+        for number, points in scores.items()
+        if points and not (scores.get(number + 1, 0) >= points and _groups(rows[number], rows[number + 1]))
+    }
     if ranks:
         line = _earliest_of([n for n in ranks if ranks[n] == max(ranks.values())], rows, figures)
     else:
@@ -62,7 +66,9 @@ def _is_figure(cell: str) -> bool:
 
 
 def _unmarked(row: Sequence[str]) -> list[str]:
-    return [" ".join(cell.replace("\ufeff", "").strip().lstrip("#").split()) for cell in row]
+    """Without the mark of a comment before it. In a later cell, as in "#4", that is part of a name."""
+    cells = [" ".join(cell.replace("\ufeff", "").split()) for cell in row]
+    return [cell.lstrip("# ") for cell in cells[:1]] + cells[1:]
 
 
 def _can_head(rows: Rows, numbers: list[int]) -> bool:
@@ -72,6 +78,12 @@ def _can_head(rows: Rows, numbers: list[int]) -> bool:
     if len(row) < 2 or (len(filled) < 2 and row[0]) or (filled[0].endswith(":") and not filled[-1].endswith(":")):
         return False
     return not below or (len(filled) >= widths[len(widths) // 2] / 2 and 2 * max(map(len, below)) > len(filled))
+
+
+def _groups(upper: Sequence[str], lower: Sequence[str]) -> bool:
+    """Whether the upper row only names groups of the headings under it."""
+    high, low = ({number for number, cell in enumerate(row) if cell} for row in (upper, lower))
+    return high < low and not any(map(looks_like_date, lower))
 
 
 def _earliest_of(equals: list[int], rows: Rows, figures: dict[int, int]) -> int:

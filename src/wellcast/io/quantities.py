@@ -49,9 +49,14 @@ def measurements(cells: pd.DataFrame, taken: list[str]) -> list[str]:
     return [
         heading
         for heading, column in zip(cells.columns, (column for _, column in cells.items()), strict=True)
-        if heading and heading not in taken and words(heading) and not means(heading, _DESCRIPTIVE)
-        if tier("well", heading) is None and holds_numbers(column)
+        if heading and heading not in taken and words(heading) and holds_numbers(column)
+        if (tier("well", heading) is None and not means(heading, _DESCRIPTIVE)) or _only_a_letter(heading, cells)
     ]
+
+
+def _only_a_letter(heading: str, cells: pd.DataFrame) -> bool:
+    """An X or a Y without the other is no coordinate."""
+    return name_of(heading) in ("x", "y") and not {"x", "y"} <= set(map(name_of, cells.columns))
 
 
 def level_candidates(numeric: list[str], preamble: Preamble) -> list[str]:

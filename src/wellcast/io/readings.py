@@ -13,7 +13,14 @@ from wellcast.io.dates import read_dates
 from wellcast.io.numbers import read_numbers
 from wellcast.io.periods import Period
 from wellcast.io.preamble import Preamble
-from wellcast.io.quantities import level_column, measurements, one_quantity, refuse_other_quantity, unit_and_direction
+from wellcast.io.quantities import (
+    holds_numbers,
+    level_column,
+    measurements,
+    one_quantity,
+    refuse_other_quantity,
+    unit_and_direction,
+)
 from wellcast.io.sources import Table
 from wellcast.io.text import Column, by_spelling
 from wellcast.io.unread import set_aside
@@ -51,7 +58,10 @@ def interpret(table: Table, layout: Layout) -> Readings:
 
     if well is None and (in_header := wide.well_columns(numeric, date, layout, preamble)):
         _refuse_split_numbers(cells, list(in_header)[-1], separator)
-        if ignored := [heading for heading in numeric if heading not in in_header]:
+        rest = cells.columns.drop_duplicates(keep=False).difference(
+            [*in_header, *date_columns.values(), ""], sort=False
+        )
+        if ignored := [heading for heading in rest if holds_numbers(cells[heading])]:
             notes.append(f"Not read as wells: {listed(ignored)}.")
         cells = wide.unpivot_wells(cells, in_header, date)
         rows = cells.pop("row").to_numpy()
@@ -115,7 +125,7 @@ def _remarks(cells: pd.DataFrame, heading: str, direction: str | None, preamble:
     beyond = {"depth": ">", "head": "<"}.get(direction or "")
 
     def remark(text: str) -> int:
-        said = [*re.split("[,;]", text), *(preamble.explanations(text) if len(text) < 3 else ())]
+        said = [*re.split(r"[,;.(\n]| - ", text), *(preamble.explanations(text) if len(text) < 3 else ())]
         for kind in (Remark.DRY, Remark.REJECTED):
             if any(re.fullmatch(CELLS[kind.name.lower()], words(each)) for each in said):
                 return kind

@@ -14,6 +14,7 @@ from wellcast.errors import InputError
 from wellcast.io.cells import read_sheets, several_sheets, with_index_as_columns
 from wellcast.io.columns import Layout, tier
 from wellcast.io.periods import period_in
+from wellcast.io.results import written_earlier
 from wellcast.io.vocabulary import LEVELS, OTHER_QUANTITIES, means
 
 Single: TypeAlias = "str | PathLike[str] | pd.DataFrame | pd.Series[Any]"
@@ -101,10 +102,14 @@ def _is_observation(source: Any) -> bool:
 def _in_folder(folder: Path) -> list[Input]:
     try:
         paths = [p for p in sorted(folder.iterdir()) if p.suffix.lower() in _TABLES and p.name[0] not in ".~"]
+        results = written_earlier(folder)
     except OSError as error:
         raise InputError(f"{folder}: cannot be opened ({error.strerror}). Check the path.") from None
-    if not paths:
-        raise InputError(f"{folder}: holds no tables. Their names must end in one of: {' '.join(_TABLES)}.")
+    if not (paths := [path for path in paths if path.name not in results]):
+        raise InputError(
+            f"{folder}: holds no tables, other than any results of wellcast's. Name a file, or end theirs in one of: "
+            f"{' '.join(_TABLES)}."
+        )
     return [Input(path, in_folder=True) for path in paths]
 
 

@@ -11,7 +11,9 @@ import pandas as pd
 Column: TypeAlias = "pd.Series[str]"
 _FORMULA = r"(?=[=+\-@])(?![+-]?[\d.]+$)"
 _PLAIN_SIGNS = {0x066B: ".", 0x066C: "", 0x2212: "-", 0x2013: "-", 0x2019: "'", 0x00A0: " ", 0x202F: " ", 0x2009: " "}
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _INVISIBLE = dict.fromkeys([0x200B, 0x200E, 0x200F, 0x061C, 0xFEFF])
+_AS_ASCII = _PLAIN_SIGNS | _FULL_WIDTH | _INVISIBLE
 
 
 def distinct(cells: Column) -> tuple[pd.Index, Column]:
@@ -53,7 +55,7 @@ def western(text: str) -> str:
     """
     if text.isascii():
         return text
-    return re.sub(r"\d", lambda digit: str(unicodedata.decimal(digit[0])), text).translate(_PLAIN_SIGNS | _INVISIBLE)
+    return re.sub(r"\d", lambda digit: str(unicodedata.decimal(digit[0])), text).translate(_AS_ASCII)
 
 
 def tidy_name(name: str) -> str:

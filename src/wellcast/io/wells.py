@@ -115,9 +115,11 @@ def unrecognised_well_column(others: pd.DataFrame, readings: pd.DataFrame) -> st
     # A label that only annotates readings is often blank, has no number in it, and does not sort the levels.
     if not repeated and not any(_sorts_levels(others[heading], readings["level"]) for heading in suspects):
         return None
+    choices = listed([heading for heading in others.columns.drop_duplicates(keep=False) if examples(others[heading])])
     raise InputError(
-        f"seems to hold several wells, but no well column is recognised among: {listed(list(others.columns))}. "
-        f"Name it with --well-column, or add --well-column {ONE_WELL} if this is one well."
+        "seems to hold several wells, but no column names them. "
+        + (f"Add --well-column with one of: {choices}" if choices else "Add such a column")
+        + f", or add --well-column {ONE_WELL} if this is one well."
     )
 
 
