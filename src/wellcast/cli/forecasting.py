@@ -37,8 +37,9 @@ def forecast(
 
 def predict(
     model: Annotated[Path, Argument(help="The 'model' folder of an earlier forecast or classify.")],
-    table: Annotated[Path, Argument(help="Newer readings, or new rows to classify.")],
+    table: Annotated[list[Path], Argument(help="Newer readings (files or a folder), or new rows to classify.")],
     out: options.Out = Path("prediction"),
+    overrules: options.Overrules = None,
     well_column: options.WellColumn = None,
     date_column: options.DateColumn = None,
     level_column: options.LevelColumn = None,

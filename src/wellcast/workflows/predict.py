@@ -4,12 +4,12 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
+from wellcast.errors import InputError
 from wellcast.io.store import read_store
 from wellcast.workflows.result import Folder
 
 if TYPE_CHECKING:
+    from wellcast.io.levels import Source
     from wellcast.workflows.classifying.result import Classification
     from wellcast.workflows.classifying.stored import StoredClassifier
     from wellcast.workflows.forecasting.result import Forecast
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def predict(
-    model: "StoredModel | StoredClassifier | Folder", table: str | PathLike[str] | pd.DataFrame, **options: Any
+    model: "StoredModel | StoredClassifier | Folder", table: "Source", **options: Any
 ) -> "Forecast | Classification":
     """Forecast from newer readings, or classify new rows, without training.
 
@@ -31,6 +31,11 @@ def predict(
     apply: Any  # imported only when wanted: each kind has its own heavy libraries
     if kind == "classifier":
         from wellcast.workflows.classifying.predict import predict_classes as apply
+
+        tables = table if isinstance(table, list) else [table]
+        if options.pop("overrules", None) is not None or len(tables) != 1:
+            raise InputError("A classifier takes one table, and no --overrules. Join the tables, or leave that out.")
+        table = tables[0]
     else:
         from wellcast.workflows.forecasting.predict import predict as apply
     return apply(model, table, **options)

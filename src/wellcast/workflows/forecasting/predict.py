@@ -1,5 +1,6 @@
 """Forecast again from newer readings, without training."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -7,11 +8,11 @@ import pandas as pd
 from wellcast.errors import InputError
 from wellcast.io.columns import Layout
 from wellcast.io.levels import Levels, Source, read_levels
-from wellcast.io.results import check_destination
 from wellcast.records.network import Network
 from wellcast.workflows.forecasting.forecast import prepare
 from wellcast.workflows.forecasting.result import PREDICTION_FILES, Forecast
 from wellcast.workflows.forecasting.stored import StoredModel
+from wellcast.workflows.reading import Overrules, check_out, overruled
 from wellcast.workflows.result import Folder
 
 
@@ -20,6 +21,7 @@ def predict(
     levels: Source,
     *,
     out: Folder | None = None,
+    overrules: Overrules | None = None,
     verbose: bool = False,
     **layout: str | None,
 ) -> Forecast:
@@ -28,10 +30,10 @@ def predict(
     Args:
         model: An earlier result's `model`, or the folder that it was saved in.
         levels: The whole record, or only the new readings: the stored ones supply the rest.
+        overrules: More decisions on readings; those given in training still hold.
         out, verbose, layout: As for `forecast`.
     """
-    if out is not None:
-        check_destination(Path(out), PREDICTION_FILES)
+    check_out(out, PREDICTION_FILES, levels, overrules)
     stored = model if isinstance(model, StoredModel) else StoredModel.load(Path(model))
     forecaster, convention = stored.forecaster, stored.convention
     read = read_levels(levels, Layout(**layout))
@@ -42,6 +44,8 @@ def predict(
                 f"'{getattr(convention, kind)}'. Convert the levels, or correct the heading."
             )
     network = _joined(forecaster.network, read)
+    cleaning = overruled(forecaster.settings.cleaning, overrules, network, Layout(**layout))
+    forecaster = replace(forecaster, settings=replace(forecaster.settings, cleaning=cleaning))
     history = prepare(read, network, convention, forecaster.settings, verbose)
     result = Forecast("predict", read, convention, network, history, forecaster.forecast(history))
     return result._saved_in(out)
@@ -58,7 +62,7 @@ def _joined(stored: Network, read: Levels) -> Network:
     )
     if not newer["well"].isin(stored.wells).any() and "well" not in read.columns:
         raise InputError(f"{read.name}: has no well column, and the model holds several wells. Add one.")
-    last = newer.dropna()["date"].max()
+    last = newer.dropna(subset="level")["date"].max()
     if stored.calendar.index(last.to_numpy()) < stored.end:
         raise InputError(
             f"{read.name}: ends on {last:%Y-%m-%d}, before the readings that the model was trained on. "
