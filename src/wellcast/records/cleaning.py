@@ -90,6 +90,7 @@ class Findings:
     flat: Mask
     spike: Mask
     shifts: Shifts
+    cycle: Floats  # of the seasons, once spikes and shifts are out
 
 
 def range_checked(network: Network, cleaning: Cleaning) -> Floats:
@@ -113,13 +114,18 @@ def examine(network: Network, cleaning: Cleaning) -> Findings:
     moving = np.where(flat, np.nan, truth)
     cycle = seasonal_cycle(moving, step)
     spike = find_spikes(moving, cycle, step.season) & ~trusted & ~declared
-    shifts = find_shifts(np.where(spike, np.nan, moving), cycle, step, trusted, declared)
-    # Beside an earlier shift, a wild last reading looks modest.
-    if (rows := np.flatnonzero((shifts.jumps != 0).any(axis=1) | (shifts.offsets != 0).any(axis=1))).size:
-        levelled = np.where(spike, np.nan, moving)[rows] + Shifts(*(each[rows] for each in shifts)).correction
-        fixed = (trusted | declared | (shifts.jumps != 0) | (shifts.offsets != 0))[rows]
-        spike[rows] |= find_wild_ends(levelled) & ~fixed
-    return Findings(verdict, truth, flat, spike, shifts)
+    calm = np.where(spike, np.nan, moving)
+    shifts = find_shifts(calm, cycle, step, trusted, declared)
+
+    # Faults bend the cycle that a shift is measured against, and a shift makes a wild last reading look modest.
+    levelled, shifted = calm + shifts.correction, shifts.touched.any(axis=1)
+    if (rows := shifted | spike.any(axis=1)).any():
+        cycle[rows] = seasonal_cycle(levelled[rows], step)
+    if (rows := shifted).any():
+        spike[rows] |= find_wild_ends(levelled[rows]) & ~(trusted | declared | shifts.touched)[rows]
+        again = find_shifts(calm[rows], cycle[rows], step, trusted[rows], declared[rows])
+        shifts.jumps[rows], shifts.offsets[rows] = again
+    return Findings(verdict, truth, flat, spike, shifts, cycle)
 
 
 def clean(network: Network, cleaning: Cleaning) -> History:
@@ -130,14 +136,14 @@ def clean(network: Network, cleaning: Cleaning) -> History:
 def repair(network: Network, cleaning: Cleaning, found: Findings) -> History:
     step, correction = network.calendar.step, found.shifts.correction
     kept = np.where(found.flat | found.spike, np.nan, found.truth + correction)
-    cycle, dry = seasonal_cycle(kept, step), found.verdict == Verdict.DRY
+    cycle, dry = found.cycle, found.verdict == Verdict.DRY
     dry_steps = network.steps_with(dry) & np.isnan(kept)
     sign = drier_sign(cleaning.direction, kept, dry_steps)
     bounds = np.full(kept.shape, np.nan)
     if (rows := np.flatnonzero((dry_steps | found.flat).any(axis=1))).size and sign:
         written = known_or(found.truth, network.keep(dry).grid())[rows] + correction[rows]
         bounds[rows] = dry_bounds(kept[rows], dry_steps[rows], found.flat[rows], written, sign)
-        kept[rows] = known_or(kept[rows], last_dry_levels(kept[rows], bounds[rows], sign, step))
+        kept[rows] = known_or(kept[rows], last_dry_levels(kept[rows], cycle[rows], bounds[rows], sign, step))
     measured = ~np.isnan(kept)
     levels = np.where(measured, kept, fill_gaps(kept - cycle, cleaning.fill) + cycle)
     levels = np.where(sign * levels < sign * bounds, bounds, levels)

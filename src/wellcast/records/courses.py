@@ -28,6 +28,11 @@ class Courses:
         return grid
 
     @cached_property
+    def firsts(self) -> Ints:
+        """The position of each well's first reading."""
+        return np.flatnonzero(np.diff(self.well, prepend=-1))
+
+    @cached_property
     def count(self) -> Ints:
         """The number of readings of each reading's well."""
         return np.bincount(self.well)[self.well]
@@ -58,12 +63,27 @@ class Courses:
 
     def shifted(self, values: Floats, by: int) -> Floats:
         """The value `by` readings later, and NaN beyond the well's record."""
-        later = np.arange(by, len(values) + by)
-        return np.where(later < self.stop if by > 0 else later >= self.start, np.roll(values, -by), np.nan)
+        moved = np.roll(values, -by)
+        moved[(self.firsts[:, None] + np.arange(*sorted((0, -by)))) % len(values)] = np.nan
+        return moved
 
-    def mean_over(self, values: Floats, *spans: tuple[Ints | int, Ints | int], at: Ints | None = None) -> Floats:
-        """The mean of the known values from `first` to `last` readings later, over each (first, last)."""
-        at = np.arange(len(values)) if at is None else at
+    def running_mean(self, values: Floats, *spans: tuple[int, int]) -> Floats:
+        """`mean_over` at every reading. With room left between the wells, slices do the work of look-ups."""
+        room = int(np.abs(spans).max()) + 1
+        place = np.arange(len(values)) + room * self.well
+        size, known = place.max(initial=0) + 1, ~np.isnan(values)
+        totals = []
+        for each in (np.where(known, values, 0), known):
+            spaced = np.zeros(size + 2 * room)
+            spaced[room:][place] = each
+            sums = np.cumsum(spaced)
+            totals.append(sum(sums[room + last :][:size] - sums[room + first - 1 :][:size] for first, last in spans))
+        return ratio(*totals)[place]
+
+    def mean_over(self, values: Floats, *spans: tuple[Ints | int, Ints | int], at: Ints) -> Floats:
+        """For the readings `at`, the mean of the known values from `first` to `last` readings later, over each span."""
+        if not at.size:
+            return np.empty(0)
         known = ~np.isnan(values)
         sums, counts = (np.append(0, np.cumsum(each)) for each in (np.where(known, values, 0), known))
         total, count, start, stop = 0.0, 0, self.start[at], self.stop[at]

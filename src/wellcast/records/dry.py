@@ -33,10 +33,10 @@ def dry_bounds(levels: Floats, dry: Mask, flat: Mask, written: Floats, sign: flo
     return np.where(dry | (flat & (sign * written >= sign * driest)), known_or(written, driest), np.nan)
 
 
-def last_dry_levels(levels: Floats, bounds: Floats, sign: float, step: Step) -> Floats:
+def last_dry_levels(levels: Floats, cycle: Floats, bounds: Floats, sign: float, step: Step) -> Floats:
     """(well, step): where a well was dry at its last visit, the level to forecast from; NaN elsewhere.
 
-    It is the bound, or beyond it if the last three years' decline would have carried the water further.
+    It is the bound, or beyond it if the season and the last three years' decline would have carried the water further.
     """
     anchors, visited = np.full(levels.shape, np.nan), ~np.isnan(levels) | ~np.isnan(bounds)
     last_visit = levels.shape[1] - 1 - visited[:, ::-1].argmax(axis=1)
@@ -45,7 +45,8 @@ def last_dry_levels(levels: Floats, bounds: Floats, sign: float, step: Step) -> 
         if steps.size and end - steps[-1] <= MAX_SILENT_YEARS * step.per_year:
             recent = sign * levels[row, max(steps[-1] - 4 * step.season + 1, 0) : steps[-1] + 1]
             decline = known_or(known_mean(recent[step.season :] - recent[: -step.season]), 0) / step.season
-            anchors[row, end] = sign * max(sign * bounds[row, end], recent[-1] + decline * (end - steps[-1]))
+            carried = recent[-1] + decline * (end - steps[-1]) + sign * (cycle[row, end] - cycle[row, steps[-1]])
+            anchors[row, end] = sign * max(sign * bounds[row, end], carried)
     return anchors
 
 

@@ -11,7 +11,7 @@ from wellcast.records.dry import probably_dry
 from wellcast.records.network import Network
 from wellcast.records.overrules import Decision, decisions
 from wellcast.records.ranges import Verdict
-from wellcast.records.spikes import local_step, prominence
+from wellcast.records.spikes import local_steps, prominence
 
 # The flags of readings that the models do not see. The others are corrected, or only pointed out.
 SET_ASIDE = (
@@ -99,7 +99,7 @@ def _strays(network: Network, found: Findings, valid: Mask) -> Mask:
     strays, at = np.zeros(len(valid), bool), np.flatnonzero(valid)[crowded]
     course = Courses(readings.well[crowded], np.arange(len(at)), readings.level[crowded])
     if at.size:
-        strays[at] = prominence(course, local_step(course), 1) > _LOGGER_SPIKE
+        strays[at] = prominence(course, local_steps(course, 1)[0], 1) > _LOGGER_SPIKE
     return strays
 
 

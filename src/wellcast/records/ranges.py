@@ -56,10 +56,11 @@ def _flipped(course: Courses) -> Mask:
     crosses = before * course.level < 0
     if not crosses.any():
         return crosses
-    mismatch = np.abs(np.abs(course.level) - np.abs(before))
-    usual = course.mean_over(mismatch, (-10, 10))
-    leap = np.abs(course.move)
-    mirrored = (leap > 8 * usual) & (mismatch <= np.maximum(3 * usual, leap / 10))
+    at, mismatch = np.flatnonzero(crosses), np.abs(np.abs(course.level) - np.abs(before))
+    usual, leap, mirrored = course.mean_over(mismatch, (-10, 10), at=at), np.abs(course.move[at]), crosses.copy()
+    mirrored[at] = (leap > 8 * usual) & (mismatch[at] <= np.maximum(3 * usual, leap / 10))
+    if not mirrored.any():
+        return mirrored
     run = np.cumsum(crosses | np.isnan(before))
     walked = np.isin(run, [run[crosses & ~mirrored], run[crosses & ~mirrored] - 1])
     # A level that often walks across zero will sometimes mirror itself by chance.
@@ -86,10 +87,8 @@ def _slipped(course: Courses) -> Mask:
 def _impossible(course: Courses) -> Mask:
     """Off by ten times the well's range and by half its level."""
     well, level = course.well, course.level
-    by_well, wells = pd.Series(level).groupby(well), range(well.max(initial=0) + 1)
-    low, middle, high = (
-        by_well.quantile(share, "nearest").reindex(wells).to_numpy()[well] for share in (0.1, 0.5, 0.9)
-    )
+    quantiles = pd.Series(level).groupby(well).quantile(np.array([0.1, 0.5, 0.9]), "nearest").to_numpy()
+    low, middle, high = np.repeat(quantiles.reshape(-1, 3).T, course.count[course.firsts], axis=1)
     limit = np.maximum(10 * (high - low), np.abs(middle) * np.where(course.count >= 20, 0.5, 5))
     far = np.flatnonzero((np.abs(level - middle) > limit) & (high > low))
     # A level that stays out there is a new datum or a real change.
@@ -109,9 +108,9 @@ def _out_of_place(network: Network, suspect: Mask, trusted: Mask) -> Mask:
     )
     low, high = known_quantile(around, [0.05, 0.95]).T
     # The range alone would take in any value if a datum shift lay among these readings.
-    slack = np.fmin((high - low) / 4, 4 * known_or(known_quantile(np.abs(np.diff(around)), 0.75), np.inf))
+    slack = np.minimum((high - low) / 4, 4 * known_or(known_quantile(np.abs(np.diff(around)), 0.75), np.inf))
     closest, next_to = (np.fmin.reduce(np.abs(a - level[:, None]), axis=1, initial=np.inf) for a in (around, beside))
     # A level that really rests at zero for a year or more is seen to get there.
     _, run, length = np.unique(after + 1j * well, return_inverse=True, return_counts=True)
     distance = np.where(length[run] > max(network.calendar.step.season, 3), next_to, closest)
-    return ~((distance <= np.maximum(slack, 0.03)) | ((low <= level) & (level <= high)))
+    return ~((distance <= np.fmax(slack, 0.03)) | ((low <= level) & (level <= high)))

@@ -21,6 +21,10 @@ class Shifts(NamedTuple):
     offsets: Floats  # for readings that left the datum for a while and came back to it
 
     @property
+    def touched(self) -> Mask:
+        return (self.jumps != 0) | (self.offsets != 0)
+
+    @property
     def correction(self) -> Floats:
         """What to add to each level to put it on the well's latest datum."""
         return self.jumps.sum(axis=1, keepdims=True) - np.cumsum(self.jumps, axis=1) - self.offsets
@@ -89,8 +93,8 @@ def _lasting(course: Courses, jump: Floats, at: Ints, swing: Floats, step: Step)
     after = np.minimum(course.stop[at] - at - 1, year)
     before = np.minimum(at - course.start[at], year)
     later, earlier = (course.mean_over(rest, span, at=at) for span in ((after // 2, after), (-before, -before // 2)))
-    allowed = np.maximum(1.3 * swing, np.abs(jump[at]) / 8)
-    return (np.abs(later - rest[at]) <= allowed) & (np.abs(rest[at] - earlier) <= 1.5 * allowed)
+    since, until = (np.maximum(1.3 * swing * share, np.abs(jump[at]) / 8) for share in (np.sqrt(after / year), 1))
+    return (np.abs(later - rest[at]) <= since) & (np.abs(rest[at] - earlier) <= 1.5 * until)
 
 
 def _paired(course: Courses, jump: Floats, at: Ints, step: Step) -> tuple[Ints, Ints]:

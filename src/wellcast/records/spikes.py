@@ -24,7 +24,7 @@ def find_spikes(levels: Floats, cycle: Floats, season: int) -> Mask:
     course = course.keep(course.count >= _FEWEST_READINGS)
     if not course.well.size:
         return np.zeros(levels.shape, bool)
-    step = local_step(course)
+    step, beside_pairs = local_steps(course, 1, 2)
     seasonal = cycle[course.well, course.step]
     pace = course.pace - (seasonal - course.shifted(seasonal, -1)) / np.sqrt(course.gap)
     residual = (pace - course.shifted(pace, 1)) / 2
@@ -32,8 +32,9 @@ def find_spikes(levels: Floats, cycle: Floats, season: int) -> Mask:
     most = np.ceil(_MOST_OUTLIERS * np.sum(~np.isnan(samples), axis=1)).astype(int) + 1
     outlier = generalized_esd(samples, most).outliers[course.well, np.arange(len(step)) - course.start]
 
-    alone = outlier & (prominence(course, step, 1) > np.interp(season, _STEPS_A_YEAR, _ALONE))
-    pairs = prominence(course, local_step(course, 2), 2) > _IN_PAIRS
+    # A short record gives only a rough idea of its step.
+    alone = outlier & (prominence(course, step, 1) > np.interp(season, _STEPS_A_YEAR, _ALONE) * (1 + 6 / course.count))
+    pairs = prominence(course, beside_pairs, 2) > _IN_PAIRS
     spike = alone | pairs | np.roll(pairs, 1)
     spike[spike] = ~_yearly(course, levels, spike, season)
     return course.on_grid(spike | _wild_ends(course, step, spike), levels.shape)
@@ -42,22 +43,25 @@ def find_spikes(levels: Floats, cycle: Floats, season: int) -> Mask:
 def find_wild_ends(levels: Floats) -> Mask:
     """(well, step): the part of `find_spikes` that looks at each record's first and last reading."""
     course = Courses.from_grid(levels)
-    wild = _wild_ends(course, local_step(course), np.zeros(len(course.level), bool))
+    wild = _wild_ends(course, local_steps(course, 1)[0], np.zeros(len(course.level), bool))
     return course.on_grid(wild & (course.count >= _FEWEST_READINGS), levels.shape)
 
 
-def local_step(course: Courses, width: int = 1) -> Floats:
-    """How far the level usually moves in a step, leaving out the moves into and out of `width` readings.
+def local_steps(course: Courses, *widths: int) -> list[Floats]:
+    """How far the level usually moves in a step, leaving out the moves into and out of each width of readings.
 
     It blends the nearest readings, the wider neighbourhood and the whole record.
     """
     size = np.abs(course.pace)
-    near, wide = (course.mean_over(size, (-reach, -1), (width + 1, width + reach)) for reach in (3, 13))
     by_well = course.by_well(size)
     usual = known_quantile(by_well, 0.5)[course.well]
     # A level that rests for long would otherwise make a spike of one mark on the tape.
     resolution = np.fmin.reduce(np.where(by_well > 1e-9, by_well, np.nan), axis=1)[course.well]
-    return np.fmax((2 * near + 2 * wide + usual) / 5, np.fmin(resolution, np.abs(course.level) / 100 + 0.01))
+    least, steps = np.fmin(resolution, np.abs(course.level) / 100 + 0.01), []
+    for width in widths:
+        near, wide = (course.running_mean(size, (-reach, -1), (width + 1, width + reach)) for reach in (3, 13))
+        steps.append(np.fmax((2 * near + 2 * wide + usual) / 5, least))
+    return steps
 
 
 def prominence(course: Courses, step: Floats, width: int) -> Floats:

@@ -59,6 +59,7 @@ def grade_wells(network: Network, history: History, flags: pd.DataFrame) -> pd.D
     add(counts["datum-shift"] > 0, "C", shifts)
     for flag in ("copy", "negative-depth"):
         add((text := first_flagged(flag, "reason")).notna(), "C", text)
+    add(enough & table.pop("constant"), "C", "the level never changes")
     add(ends_with["dry"], "C", "dry, or probably dry, at its last visit")
     add(ends_with["flat-line"], "C", "ends in a flat line")
     add(counts["dry"] > 0, "B", how_many("dry", "dry visit"))
@@ -83,7 +84,7 @@ def _extent(network: Network, history: History, flags: pd.DataFrame) -> pd.DataF
     """When each well has usable readings, and in what share of the steps between the first and the last."""
     unusable = flags.index[flags["flag"].isin([*SET_ASIDE, "dry"])]
     used, rows = network.keep(~np.isin(np.arange(len(network.well)), unusable)), range(len(network.wells))
-    dates = pd.Series(used.date).groupby(used.well).agg(["min", "max"]).reindex(rows)
+    dates, levels = (pd.Series(a).groupby(used.well).agg(["min", "max"]).reindex(rows) for a in (used.date, used.level))
     steps = pd.Series(used.index).groupby(used.well).agg(["min", "max", "nunique"]).reindex(rows)
     return pd.DataFrame(
         {
@@ -91,6 +92,7 @@ def _extent(network: Network, history: History, flags: pd.DataFrame) -> pd.DataF
             "last_date": dates["max"].dt.normalize(),
             "readings": np.bincount(network.well, minlength=len(rows)),
             "usable": np.bincount(used.well, minlength=len(rows)),
+            "constant": levels["min"] == levels["max"],
             "coverage": (steps["nunique"] / (steps["max"] - steps["min"] + 1)).fillna(0).round(3),
         }
     )
