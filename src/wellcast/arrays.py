@@ -58,3 +58,9 @@ def interpolation(points: ArrayLike, knots: ArrayLike) -> Floats:
     """The (point, knot) matrix that interpolates linearly, and holds level beyond the end knots."""
     at, between = np.asarray(points, float), np.asarray(knots, float)
     return np.stack([np.interp(at, between, unit) for unit in np.eye(len(between))], axis=-1)
+
+
+def padded(series: Floats) -> Floats:
+    """In single precision, with zeros added to make it one of few lengths, since each takes a second to compile."""
+    unit = max(2 ** (len(series).bit_length() - 3), 64)
+    return np.pad(series, [(0, -len(series) % unit)] + [(0, 0)] * (series.ndim - 1)).astype(np.float32)

@@ -10,7 +10,9 @@ from examples import cleaned, course, readings
 from wellcast import InputError
 from wellcast.ensemble.backtest import run_backtest
 from wellcast.models.fitted import Fitted
-from wellcast.models.registry import MODELS
+from wellcast.models.packet_lstm import PacketLstm
+from wellcast.models.registry import MODELS, model_named
+from wellcast.models.tuned import Tuned
 from wellcast.records.cleaning import Cleaning, clean
 from wellcast.records.network import Network
 
@@ -25,13 +27,20 @@ class InProcess:
         return [task() for task in tasks]
 
 
-@pytest.fixture(params=MODELS)
+@pytest.fixture(params=[*MODELS, "pso-gru", "ga-trend-season"])
 def model(request):
+    return smaller(model_named(request.param))
+
+
+def smaller(model):
     """The same code on a smaller budget."""
-    model = MODELS[request.param]
+    if isinstance(model, Tuned):
+        return replace(model, model=smaller(model.model), trials=3)
+    if isinstance(model, PacketLstm):
+        return replace(model, wavelet="haar", level=2, trees=3, layers=(8,), updates=60, learning_rate=0.03)
     small = {name: 8 for name in ("lstm_units", "gru_units") if getattr(model, name, 0)}
     if small:
-        return replace(model, **small, epochs=200, learning_rate=0.02)
+        return replace(model, **small, epochs=100, learning_rate=0.02)
     return replace(model, updates=200) if hasattr(model, "updates") else model
 
 
@@ -97,7 +106,7 @@ def test_a_known_course_is_recovered(name, most):
 
 
 def test_a_wells_fit_does_not_depend_on_the_others():
-    network = replace(MODELS["gru"], gru_units=8, epochs=200, learning_rate=0.02)
+    network = replace(MODELS["gru"], gru_units=8, epochs=100, learning_rate=0.02)
     np.testing.assert_array_equal(forecast(network, TABLE.query("well == 'B'"))[0], plain_forecast(network)[1])
 
 

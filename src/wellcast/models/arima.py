@@ -14,6 +14,7 @@ from wellcast.models.protocol import Model, Needs, Prediction, State
 from wellcast.records.cleaning import History
 from wellcast.records.season import harmonics
 from wellcast.records.steps import Step
+from wellcast.tuning import Integer, Space
 
 _KPSS_CRITICAL = 0.463  # level stationarity, at 5%
 
@@ -28,6 +29,10 @@ class _Arma(NamedTuple):
 class Arima(Model):
     per_well = True
     max_order: int = 3
+
+    @property
+    def space(self) -> Space:
+        return {"max_order": Integer(0, 5)}
 
     def needs(self, step: Step) -> Needs:
         return Needs(readings=max(min(2 * step.season, 24), 10), span=2 * step.season)

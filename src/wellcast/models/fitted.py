@@ -12,10 +12,11 @@ import pandas as pd
 from wellcast.arrays import Floats, Ints
 from wellcast.errors import InputError
 from wellcast.models.protocol import Model, State
+from wellcast.models.states import as_row, joined
 from wellcast.records.cleaning import History
 
 _log = logging.getLogger(__name__)
-_NUMERICAL_FAILURES = (ArithmeticError, ValueError)  # LinAlgError is a ValueError
+NUMERICAL_FAILURES = (ArithmeticError, ValueError)  # LinAlgError is a ValueError
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,9 @@ class Fitted:
             well = history.wells[row]
             try:
                 states[well] = model.fit(history.select(np.array([row])), horizon, _seed(seed, well))
-            except _NUMERICAL_FAILURES as failure:
+            except NUMERICAL_FAILURES as failure:
                 _log.warning("%s could not be fitted to well %s: %s", model, well, failure)
-        names = next(iter(states.values()), {})
-        return cls(model, history.end, tuple(states), {n: np.stack([s[n] for s in states.values()]) for n in names})
+        return cls(model, history.end, tuple(states), joined([as_row(state) for state in states.values()]))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -47,7 +47,7 @@ class Fitted:
         parts = [part for part in parts if part.wells] or parts[:1]
         if len(parts) == 1:
             return parts[0]
-        state = {name: np.concatenate([part.state[name] for part in parts]) for name in parts[0].state}
+        state = joined([part.state for part in parts])
         return cls(parts[0].model, parts[0].cutoff, tuple(well for part in parts for well in part.wells), state)
 
     def predict(self, history: History, horizon: int, rows: Ints) -> tuple[Floats, Floats]:

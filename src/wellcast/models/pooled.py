@@ -12,6 +12,7 @@ from wellcast.nn.mixer import Examples, initial_weights, laplace_loss, mix
 from wellcast.records.cleaning import History
 from wellcast.records.steps import Step
 from wellcast.synthetic.aquifers import random_aquifers
+from wellcast.tuning import Choice, Real, Space
 
 _KNOTS, _TRAINED_LEADS = 5, 20
 _EXAMPLES = 16_384  # of each kind, real and synthetic
@@ -26,6 +27,11 @@ class Pooled(Model):
     updates: int = 2000
     learning_rate: float = 4e-3
     weight_decay: float = 1.0
+
+    @property
+    def space(self) -> Space:
+        rates = {"learning_rate": Real(1e-3, 1e-2, log=True), "weight_decay": Real(0.1, 4, log=True)}
+        return {"units": Choice((self.units // 2, self.units, 2 * self.units)), **rates}
 
     def needs(self, step: Step) -> Needs:
         return Needs(readings=4, span=step.season + 2)

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 from wellcast.arrays import Floats, Mask
 from wellcast.records.cleaning import History
 from wellcast.records.steps import Step
+from wellcast.tuning import Space
 
 State = dict[str, Floats]
 
@@ -33,6 +34,11 @@ class Model(ABC):
 
     trust: ClassVar[float] = 1.0
     """The model's share of a blend, relative to the others, before any backtest has spoken."""
+
+    @property
+    def space(self) -> Space:
+        """The settings that a search may change, by field name."""
+        return {}
 
     @abstractmethod
     def needs(self, step: Step) -> Needs: ...

@@ -9,6 +9,7 @@ from wellcast.models.protocol import Model, Needs, Prediction, State
 from wellcast.records.cleaning import History
 from wellcast.records.season import harmonics
 from wellcast.records.steps import Step
+from wellcast.tuning import Real, Space
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,10 @@ class TrendSeason(Model):
 
     trend: bool = True
     half_life: float = 3.0  # years after which a reading counts half
+
+    @property
+    def space(self) -> Space:
+        return {"half_life": Real(1, 20, log=True)}
 
     def needs(self, step: Step) -> Needs:
         return Needs(readings=max(min(step.season, 12), 4) + 2 * self.trend, span=(1 + self.trend) * step.season)

@@ -6,23 +6,22 @@ Four gates make it an LSTM, three a GRU.
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 
 from wellcast.arrays import Floats
+from wellcast.nn.cells import Pair, gru, gru_states, gru_step, lstm, lstm_states, lstm_step
 from wellcast.nn.training import Weights
 
 _GATES = {"lstm": 4, "gru": 3}
-State = tuple[jax.Array, ...]  # the layer's output first
-Cell = Callable[[State, jax.Array], State]  # from the state and the projected input
 Activation = Callable[[jax.Array], jax.Array]
 
 
-def initial_weights(layers: Sequence[tuple[str, int]], rng: np.random.Generator) -> dict[str, Floats]:
+def initial_weights(layers: Sequence[tuple[str, int]], rng: np.random.Generator, inputs: int = 1) -> dict[str, Floats]:
     weights: dict[str, Floats] = {}
-    inputs = 1
     for layer, (kind, units) in enumerate(layers):
         weights |= recurrent_layer(layer, kind, inputs, units, rng)
         inputs = units
@@ -43,73 +42,85 @@ def recurrent_layer(name: int | str, kind: str, inputs: int, units: int, rng: np
     }
 
 
+def widened(weights: dict[str, Floats], widths: Sequence[int]) -> dict[str, Floats]:
+    """The same network with idle units added, so that networks of many sizes share one compiled shape.
+
+    A unit whose weights are all zero has no output and no gradient, so training leaves it idle.
+    """
+    wide, inputs = dict(weights), 0
+    for layer, width in enumerate(widths):
+        units = len(weights[f"{layer}.hidden"])
+        for name, rows in (("input", [(0, inputs)]), ("hidden", [(0, width - units)]), ("bias", [])):
+            array = weights[f"{layer}.{name}"]
+            by_gate = np.pad(array.reshape(*array.shape[:-1], -1, units), [*rows, (0, 0), (0, width - units)])
+            wide[f"{layer}.{name}"] = by_gate.reshape(*by_gate.shape[:-2], -1)
+        inputs = width - units
+    return wide | {"head.input": np.pad(weights["head.input"], ((0, inputs), (0, 0)))}
+
+
 def read_batch(weights: Weights, name: str, signal: jax.Array, activation: Activation, reverse: bool) -> jax.Array:
     """One LSTM layer from (time, batch, inputs) to (time, batch, units)."""
     hidden = weights[f"{name}.hidden"]
+
+    def step(state: Pair, projected: jax.Array) -> tuple[Pair, jax.Array]:
+        admit, forget, candidate, release = jnp.split(projected + state[0] @ hidden, 4, axis=-1)
+        memory = jax.nn.sigmoid(forget) * state[1] + jax.nn.sigmoid(admit) * activation(candidate)
+        output = jax.nn.sigmoid(release) * activation(memory)
+        return (output, memory), output
+
     rest = jnp.zeros((signal.shape[1], len(hidden)), hidden.dtype)
-    step = partial(_emit, partial(_lstm, hidden, activation=activation))
-    start: State = (rest, rest)
-    return jax.lax.scan(step, start, project(weights, name, signal), reverse=reverse)[1]
+    return jax.lax.scan(step, (rest, rest), project(weights, name, signal), reverse=reverse)[1]
 
 
-def next_step_loss(weights: Weights, data: tuple[jax.Array, jax.Array], key: jax.Array) -> jax.Array:
+def next_step_loss(weights: Weights, data: Pair, key: jax.Array) -> jax.Array:
     """Mean squared error of predicting each value of a (time,) series from those before it, where it counts."""
     series, counts = data
     signal = series[:-1, None]
-    for layer, (cell, state) in enumerate(_cells(weights)):
+    for number, layer in enumerate(_layers(weights)):
         # One product before the scan is far cheaper than one at each step inside it.
-        signal = jax.lax.scan(partial(_emit, cell), state, project(weights, layer, signal))[1]
+        signal = layer.outputs(project(weights, number, signal))
     errors = project(weights, "head", signal)[:, 0] - series[1:]
     return jnp.sum(counts[1:] * errors**2) / jnp.sum(counts[1:])
 
 
-@jax.jit
-def closed_loop(weights: Weights, series: jax.Array) -> jax.Array:
-    """Read `series` while it is known; from its first NaN on, feed each prediction back. Returns both parts."""
-    cells, states = zip(*_cells(weights), strict=True)
+@partial(jax.jit, static_argnames="steps")
+def closed_loop(weights: Weights, series: jax.Array, origins: jax.Array, steps: int) -> jax.Array:
+    """(origin, step): read a (time,) series up to each origin's position, then feed each prediction back."""
+    layers, signal, states = _layers(weights), series[:, None], []
+    for number, layer in enumerate(layers):
+        read = layer.states(project(weights, number, signal))
+        signal = read.output
+        states.append(jax.tree.map(lambda sequence: sequence[origins], read))
 
-    def step(carry: tuple[list[State], jax.Array], value: jax.Array) -> tuple[tuple[list[State], jax.Array], jax.Array]:
-        states, predicted = carry
-        value = jnp.where(jnp.isnan(value), predicted, value)
-        signal, advanced = value[None], []
-        for layer, (cell, state) in enumerate(zip(cells, states, strict=True)):
-            state, signal = _emit(cell, state, project(weights, layer, signal))
-            advanced.append(state)
-        return (advanced, project(weights, "head", signal)[0]), value
+    def step(states: list[Any], _: None) -> tuple[list[Any], jax.Array]:
+        signal = predicted = project(weights, "head", states[-1].output)
+        advanced = []
+        for number, (layer, state) in enumerate(zip(layers, states, strict=True)):
+            advanced.append(layer.step(state, project(weights, number, signal)))
+            signal = advanced[-1].output
+        return advanced, predicted[:, 0]
 
-    return jax.lax.scan(step, (list(states), series[0]), series)[1]
+    return jax.lax.scan(step, states, length=steps)[1].T
 
 
 def project(weights: Weights, layer: int | str, signal: jax.Array) -> jax.Array:
     return signal @ weights[f"{layer}.input"] + weights[f"{layer}.bias"]
 
 
-def _emit(cell: Cell, state: State, projected: jax.Array) -> tuple[State, jax.Array]:
-    state = cell(state, projected)
-    return state, state[0]
+class _Layer(NamedTuple):
+    """The functions of `cells` for one layer, with its recurrent weights filled in."""
+
+    outputs: Callable[[jax.Array], jax.Array]
+    states: Callable[[jax.Array], Any]
+    step: Callable[[Any, jax.Array], Any]
 
 
-def _cells(weights: Weights) -> list[tuple[Cell, State]]:
-    cells: list[tuple[Cell, State]] = []
-    while (hidden := weights.get(f"{len(cells)}.hidden")) is not None:
-        units, rest = len(hidden), jnp.zeros(len(hidden), hidden.dtype)
-        if hidden.shape[1] == _GATES["lstm"] * units:
-            cells.append((partial(_lstm, hidden), (rest, rest)))
+def _layers(weights: Weights) -> list[_Layer]:
+    layers: list[_Layer] = []
+    while (hidden := weights.get(f"{len(layers)}.hidden")) is not None:
+        if hidden.shape[1] == _GATES["lstm"] * len(hidden):
+            layers.append(_Layer(partial(lstm, hidden), partial(lstm_states, hidden), partial(lstm_step, hidden)))
         else:
-            # Sliced here, because slicing inside the scan makes training ten times slower.
-            cells.append((partial(_gru, hidden[:, : 2 * units], hidden[:, 2 * units :]), (rest,)))
-    return cells
-
-
-def _lstm(hidden: jax.Array, state: State, projected: jax.Array, activation: Activation = jnp.tanh) -> State:
-    output, memory = state
-    admit, forget, candidate, release = jnp.split(projected + output @ hidden, 4, axis=-1)
-    memory = jax.nn.sigmoid(forget) * memory + jax.nn.sigmoid(admit) * activation(candidate)
-    return jax.nn.sigmoid(release) * activation(memory), memory
-
-
-def _gru(to_gates: jax.Array, to_candidate: jax.Array, state: State, projected: jax.Array) -> State:
-    (output,), units = state, len(to_candidate)
-    reset, keep = jnp.split(jax.nn.sigmoid(projected[: 2 * units] + output @ to_gates), 2)
-    candidate = jnp.tanh(projected[2 * units :] + (reset * output) @ to_candidate)
-    return (keep * output + (1 - keep) * candidate,)
+            split = hidden[:, : 2 * len(hidden)], hidden[:, 2 * len(hidden) :]
+            layers.append(_Layer(partial(gru, split), partial(gru_states, split), partial(gru_step, split)))
+    return layers

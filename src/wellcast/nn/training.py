@@ -36,26 +36,43 @@ class Watch(NamedTuple):
     plateau: float = math.inf  # checks without a gain, after which the learning rate is halved
 
 
+class Training:
+    """AdamW on `loss`, which draws its batches from `data` and its dropout from the key.
+
+    Each loss and shape compiles once. Where the run is paused changes nothing, so it holds every shorter run too.
+    """
+
+    def __init__(self, loss: Loss, weights: dict[str, Floats], data: Any, schedule: Schedule, seed: int) -> None:
+        start: Any = {name: array.astype(np.float32) for name, array in weights.items()}
+        moments = jax.tree.map(
+            lambda s: np.zeros(s.shape, s.dtype), jax.eval_shape(_optimiser(schedule, start).init, start)
+        )
+        self._carry, self._data = jax.device_put(((start, moments), data))
+        self.schedule, self._loss, self._seed, self._done = schedule, loss, np.uint32(seed), 0
+
+    def until(self, updates: int) -> Weights:
+        if updates > self._done:
+            self._carry = _run(self._loss, self._carry, self._data, self.schedule, self._seed, self._done, updates)
+            self._done = updates
+        return self._carry[0]
+
+
 def train(
     loss: Loss, weights: dict[str, Floats], data: Any, schedule: Schedule, seed: int, watch: Watch | None = None
 ) -> dict[str, Floats]:
-    """AdamW on `loss`, which draws its batches from `data` and its dropout from the key.
-
-    Each loss and shape compiles once.
-    """
-    best: Any = {name: array.astype(np.float32) for name, array in weights.items()}
-    shapes = jax.eval_shape(_optimiser(schedule, best).init, best)
-    carry, data = jax.device_put(((best, jax.tree.map(lambda s: np.zeros(s.shape, s.dtype), shapes)), data))
-    least, stale, every = math.inf, 0, watch.every if watch else max(schedule.updates, 1)
-    for done in range(0, schedule.updates, every):
-        carry = _run(loss, carry, data, schedule, np.uint32(seed), done, min(done + every, schedule.updates))
-        if (error := float(watch.error(carry[0])) if watch else 0) < least:
-            best, least, stale = carry[0], error, 0
-        elif watch:
-            if (stale := stale + 1) >= watch.patience:
-                break
-            if stale % watch.plateau == 0:
-                schedule = schedule._replace(learning_rate=schedule.learning_rate / 2)
+    """Run a `Training` to its end."""
+    training = Training(loss, weights, data, schedule, seed)
+    if watch is None:
+        return jax.device_get(training.until(schedule.updates))
+    best, least, stale = training.until(0), math.inf, 0
+    for done in range(0, schedule.updates, watch.every):
+        latest = training.until(min(done + watch.every, schedule.updates))
+        if (error := float(watch.error(latest))) < least:
+            best, least, stale = latest, error, 0
+        elif (stale := stale + 1) >= watch.patience:
+            break
+        elif stale % watch.plateau == 0:
+            training.schedule = schedule = schedule._replace(learning_rate=schedule.learning_rate / 2)
     return jax.device_get(best)
 
 
