@@ -11,14 +11,22 @@ from wellcast.cli.running import run
 
 def forecast(
     levels: options.LevelsFile,
-    horizon: Annotated[str, Option(help="A number of steps, or a time such as 5y, 18m, 6w or 90d.")] = "1y",
+    horizon: Annotated[
+        str | None, Option(help="A number of steps, or a time such as 5y, 18m, 6w or 90d.", show_default="1y")
+    ] = None,
     out: options.Out = Path("results"),
     direction: options.Direction = None,
     unit: options.Unit = None,
     step: options.Step = None,
-    models: Annotated[str | None, Option(help="Names with commas between, such as pooled,arima,lstm.")] = None,
-    select: Annotated[str, Option(help="blend the models, or take each well's best by CRITIC-EDAS.")] = "blend",
-    fill: options.Fill = "pchip",
+    models: Annotated[str | None, Option(help="Names with commas between, such as pooled,arima,pso-gru.")] = None,
+    select: Annotated[
+        str | None, Option(help="blend the models, or take each well's best by CRITIC-EDAS.", show_default="blend")
+    ] = None,
+    recipe: Annotated[str | None, Option(help="Run a paper's whole study: rajshahi or gazipur.")] = None,
+    tune: Annotated[str | None, Option(help="Search the models' settings by pso, ga, annealing or random.")] = None,
+    trials: Annotated[int | None, Option(help="Candidates for each search.", show_default="20")] = None,
+    minutes: Annotated[float | None, Option(help="Time for all searches together.")] = None,
+    fill: Annotated[str | None, Option(help="pchip, linear or moving-median.", show_default="pchip")] = None,
     valid_range: options.ValidRange = None,
     overrules: options.Overrules = None,
     seed: options.Seed = 0,

@@ -4,7 +4,7 @@ import numpy as np
 
 from wellcast.arrays import Floats
 from wellcast.scoring.metrics import accuracy
-from wellcast.scoring.ranking import appraise
+from wellcast.scoring.ranking import APPRAISALS
 
 
 def by_well(array: Floats) -> Floats:
@@ -25,7 +25,7 @@ def model_scores(levels: Floats, observed: Floats) -> dict[str, Floats]:
     return {name: np.column_stack([score[name] for score in scores]) for name in scores[0]}
 
 
-def winners(levels: Floats, observed: Floats) -> Floats:
+def winners(levels: Floats, observed: Floats, criteria: str) -> Floats:
     """(model, well): 1 for each well's best model by CRITIC-EDAS, and 0 throughout where none was tested."""
-    edas = appraise(model_scores(levels, common_ground(levels, observed)))
+    edas = APPRAISALS[criteria](model_scores(levels, common_ground(levels, observed)))
     return np.eye(len(levels))[:, np.nan_to_num(edas, nan=-1).argmax(axis=1)] * ~np.isnan(edas).all(axis=1)

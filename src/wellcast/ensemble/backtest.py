@@ -1,6 +1,6 @@
 """Rolling-origin backtests: each origin's past is cleaned afresh and given to models trained before it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -47,9 +47,16 @@ def run_backtest(
     *panels, final = fit_panels(models, [*pasts, history], horizon, seed, workers)
 
     tests = [(panel, origin) for panel, fold in zip(panels, folds, strict=True) for origin in fold.origins]
+    return ask_panels(tests, network, cleaning, horizon, workers), final
+
+
+def ask_panels(
+    tests: Sequence[tuple[Panel, int]], network: Network, cleaning: Cleaning, horizon: int, workers: Workers
+) -> Backtest:
+    """Each panel's forecasts from the origin beside it."""
     tasks = [partial(_ask_at, panel, network, origin, cleaning, horizon) for panel, origin in tests]
     levels, spread = zip(*workers.run("Backtesting", tasks), strict=True)
-    return Backtest(np.array([origin for _, origin in tests]), np.stack(levels, axis=1), np.stack(spread)), final
+    return Backtest(np.array([origin for _, origin in tests]), np.stack(levels, axis=1), np.stack(spread))
 
 
 def _ask_at(panel: Panel, network: Network, origin: int, cleaning: Cleaning, horizon: int) -> Opinions:

@@ -13,7 +13,8 @@ from wellcast.ensemble.blend import combine
 from wellcast.ensemble.panel import Panel
 from wellcast.ensemble.paths import arrange_paths, path_probabilities
 from wellcast.ensemble.procedure import Procedure, Replay, replay
-from wellcast.models.registry import MODELS, REFERENCE
+from wellcast.models.protocol import Model
+from wellcast.models.registry import REFERENCE, model_named
 from wellcast.parallel import Workers
 from wellcast.records.cleaning import Cleaning, History, range_checked
 from wellcast.records.network import Network
@@ -26,6 +27,15 @@ class Settings:
     select: str = "blend"
     cleaning: Cleaning = field(default_factory=Cleaning)
     seed: int = 0
+    trials: int | None = None  # of each search
+    minutes: float | None = None  # of all searches together
+    benchmarks: tuple[str, ...] = ()  # models that are scored, but neither ranked nor issued
+    criteria: str = "datum-free"  # a key of `APPRAISALS`
+    recipe: str | None = None
+
+    def members(self) -> dict[str, Model]:
+        names = (REFERENCE, *self.models, *self.benchmarks)
+        return {name: model_named(name, self.trials, self.minutes) for name in names}
 
 
 @dataclass(frozen=True)
@@ -85,16 +95,20 @@ class Trained(NamedTuple):
 
 def train(network: Network, history: History, settings: Settings, workers: Workers) -> Trained:
     """`history` is `network`, cleaned."""
-    models = {name: MODELS[name] for name in (REFERENCE, *settings.models)}
     backtest, panel = run_backtest(
-        network, history, models, settings.cleaning, settings.horizon, settings.seed, workers
+        network, history, settings.members(), settings.cleaning, settings.horizon, settings.seed, workers
     )
+    return conclude(network, history, settings, backtest, panel)
+
+
+def conclude(network: Network, history: History, settings: Settings, backtest: Backtest, panel: Panel) -> Trained:
+    """Learn from `backtest` how to issue the forecasts of `panel`."""
 
     def observed_by(step: int) -> Floats:
         return backtest.observed(range_checked(network.until(step), settings.cleaning), network.start)
 
-    trust = np.array([model.trust * (name in settings.models) for name, model in models.items()])
-    replayed = replay(backtest, observed_by, network.end, trust, settings.select)
+    trust = np.array([model.trust * (name in settings.models) for name, model in settings.members().items()])
+    replayed = replay(backtest, observed_by, network.end, trust, settings.select, settings.criteria)
     observed = backtest.observed(history.truth, network.start)
     arrays = (backtest.levels - observed, replayed.level - observed, backtest.spread)
     errors = Errors(backtest.origins, *(array.astype(np.float32) for array in arrays))

@@ -1,13 +1,15 @@
 """Several models fitted to one cutoff, and asked together."""
 
+import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from wellcast.arrays import Floats, Ints, known_mean
+from wellcast.ensemble.tuned import allot
 from wellcast.features.windows import Windows
 from wellcast.limits import MAX_SILENT_YEARS
 from wellcast.models.fitted import Fitted
@@ -27,6 +29,7 @@ class Opinions(NamedTuple):
 @dataclass(frozen=True)
 class Panel:
     members: dict[str, Fitted]
+    seconds: dict[str, float] = field(default_factory=dict)  # that each took to train; not stored
 
     def ask(self, history: History, horizon: int) -> Opinions:
         rows = forecastable(history)
@@ -47,16 +50,25 @@ def fit_panels(
     models: Mapping[str, Model], histories: Sequence[History], horizon: int, seed: int, workers: Workers
 ) -> list[Panel]:
     """One panel for each history, all trained side by side."""
+    models = allot(models, [len(forecastable(history)) for history in histories], workers.count)
     keys, tasks = [], []
     for name, model in models.items():
         for number, history in enumerate(histories):
             for part in _split(history, workers.count * _TASKS_A_WORKER) if model.per_well else [history]:
                 keys.append((number, name))
-                tasks.append(partial(Fitted.fit, model, part, horizon, seed))
+                tasks.append(partial(_timed_fit, model, part, horizon, seed))
     parts: list[dict[str, list[Fitted]]] = [{name: [] for name in models} for _ in histories]
-    for (number, name), fitted in zip(keys, workers.run("Training", tasks), strict=True):
+    times = [dict.fromkeys(models, 0.0) for _ in histories]
+    for (number, name), (fitted, seconds) in zip(keys, workers.run("Training", tasks), strict=True):
         parts[number][name].append(fitted)
-    return [Panel({name: Fitted.join(fits) for name, fits in panel.items()}) for panel in parts]
+        times[number][name] += seconds
+    members = [{name: Fitted.join(fits) for name, fits in panel.items()} for panel in parts]
+    return list(map(Panel, members, times))
+
+
+def _timed_fit(model: Model, history: History, horizon: int, seed: int) -> tuple[Fitted, float]:
+    began = time.perf_counter()
+    return Fitted.fit(model, history, horizon, seed), time.perf_counter() - began
 
 
 def _split(history: History, most: int) -> list[History]:

@@ -31,7 +31,9 @@ class Replay(NamedTuple):
     final: Procedure  # as learnt from the whole backtest
 
 
-def replay(backtest: Backtest, observed_by: Callable[[int], Floats], end: int, trust: Floats, select: str) -> Replay:
+def replay(
+    backtest: Backtest, observed_by: Callable[[int], Floats], end: int, trust: Floats, select: str, criteria: str
+) -> Replay:
     """`observed_by(step)` gives the (origin, well, lead) readings known at that step.
 
     A model with no `trust` only stands in for wells that the others cannot forecast.
@@ -52,7 +54,7 @@ def replay(backtest: Backtest, observed_by: Callable[[int], Floats], end: int, t
         if select == "blend":
             weights[chosen] = blend_weights((levels[:, past] - seen) / spread[past], trust[chosen], sampling)
         elif observed.size:
-            weights[chosen, :-1] = winners(backtest.levels[chosen, past], observed)[..., None]
+            weights[chosen, :-1] = winners(backtest.levels[chosen, past], observed, criteria)[..., None]
         weights += _RESERVE * (trust + _RESERVE)[:, None, None]
         return Procedure(weights, ErrorModel.learn((seen - issued[past][..., sampled]) / spread[past], sampling))
 

@@ -1,6 +1,7 @@
 """The report of a forecast."""
 
 from pathlib import Path
+from typing import Any
 
 from wellcast.report.forecast_figures import network_figures, well_figures
 from wellcast.report.forecast_view import View
@@ -15,6 +16,13 @@ def write_forecast_page(view: View, path: Path) -> None:
         "drier": 1 if view.downwards else -1,
         "wellFigures": well_figures(view),
         "networkFigures": network_figures(view),
-        "wells": [packed(view.well(row)) for row in range(len(view.wells))],
+        "wells": [packed(view.well(row) | _blocks(view, well)) for row, well in enumerate(view.history.wells)],
+        **_blocks(view, None),
     }
     write_page(path, "forecast", view, data)
+
+
+def _blocks(view: View, well: str | None) -> dict[str, Any]:
+    """One well's, or without a well the network's."""
+    shown = [(number, block) for number, block in enumerate(view.blocks) if block.by_well == (well is not None)]
+    return {"blocks": {number: block.content(well) for number, block in shown}}

@@ -10,6 +10,7 @@ import pandas as pd
 from wellcast.arrays import Floats, Ints
 from wellcast.records.calendar import Calendar
 from wellcast.records.cleaning import History
+from wellcast.report.sections import Block
 from wellcast.report.values import ByWell, as_list
 
 ISSUED = "forecast"  # stands among the models' names for the whole procedure
@@ -44,6 +45,9 @@ class View:
     flags: pd.DataFrame
     shares: dict[str, Floats]  # each model's weight, by well
     diagnostics: Diagnostics | None
+    blocks: tuple[Block, ...]  # from tuning or a recipe
+    recipe: str | None
+    criteria: str  # that the models were ranked on
 
     @property
     def opening(self) -> int:

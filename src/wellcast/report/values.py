@@ -38,6 +38,6 @@ def as_columns(table: pd.DataFrame) -> dict[str, list[Any]]:
     return {str(name): as_list(as_array(column)) for name, column in table.items()}
 
 
-def packed(series: dict[str, list[Any]]) -> str:
+def packed(series: dict[str, Any]) -> str:
     """Wells are packed one by one, so that a page of thousands is small and unpacks only the one on show."""
     return base64.b64encode(zlib.compress(json.dumps(series, separators=(",", ":")).encode(), 3)).decode()

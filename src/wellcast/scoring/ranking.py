@@ -4,12 +4,15 @@ Matrices are (..., model, criterion); a model that is NaN throughout takes no pa
 criterion where larger is better, and -1 for a cost.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from wellcast.arrays import Floats, Ints, known_mean, known_or, ratio
 
 CRITERIA = ("r", "ioa", "nse", "rmse", "mae", "mad")  # none depends on the datum
 _BEST_AT_ONE = ("r", "ioa", "nse")
+RAJSHAHI_CRITERIA = {"r": 1, "ioa": 1, "a20": 1, "nrmse": -1, "mae": -1, "mad": -1}  # and their directions
 
 
 def critic_weights(matrix: Floats, direction: Ints | int) -> Floats:
@@ -44,6 +47,26 @@ def appraise(scores: dict[str, Floats]) -> Floats:
     absent = np.isnan(costs).all(axis=-1, keepdims=True)
     costs = np.where(absent, np.nan, known_or(costs, np.fmax.reduce(costs, axis=-2, keepdims=True)))
     return edas_scores(costs, -1, critic_weights(costs, -1))
+
+
+def weigh_as_rajshahi(scores: dict[str, Floats]) -> tuple[Floats, Floats]:
+    """CRITIC weights and EDAS scores in their textbook form, on the six criteria of the Rajshahi paper.
+
+    EDAS needs positive values, so R enters as 1 + R wherever some model's is not above zero.
+    """
+    direction = np.array(list(RAJSHAHI_CRITERIA.values()))
+    scores = scores | {"r": scores["r"] + (scores["r"] <= 0).any(axis=-1, keepdims=True)}
+    gains = np.stack([scores[name] for name in RAJSHAHI_CRITERIA], axis=-1) * direction
+    absent = np.isnan(gains).all(axis=-1, keepdims=True)
+    matrix = np.where(absent, np.nan, known_or(gains, np.fmin.reduce(gains, axis=-2, keepdims=True))) * direction
+    weights = critic_weights(matrix, direction)
+    return weights, edas_scores(matrix, direction, weights)
+
+
+APPRAISALS: dict[str, Callable[[dict[str, Floats]], Floats]] = {
+    "datum-free": appraise,
+    "rajshahi": lambda scores: weigh_as_rajshahi(scores)[1],
+}
 
 
 def ranks(scores: Floats) -> Floats:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wellcast.arrays import Ints
 from wellcast.records.steps import Step
 
 _CUTOFFS = 3
@@ -22,8 +23,13 @@ def rolling_folds(end: int, record: int, horizon: int, step: Step, most_origins:
     Fold(cutoff=98, origins=(98, 99))
     """
     span = min(max(3 * horizon, 10 * step.season), int(0.6 * record))
-    stride = max(math.ceil(span / most_origins), 1)
+    origins = spread_origins(end, span, step, most_origins)
+    return [Fold(int(part[0]), tuple(part.tolist())) for part in np.array_split(origins, _CUTOFFS) if part.size]
+
+
+def spread_origins(end: int, span: int, step: Step, most: int) -> Ints:
+    """Evenly spaced over the `span` steps before `end`."""
+    stride = max(math.ceil(span / most), 1)
     while math.gcd(stride, step.season) > 1:  # or some seasons would never be an origin
         stride += 1
-    origins = np.arange(end - 1, end - 1 - span, -stride)[::-1]
-    return [Fold(int(part[0]), tuple(part.tolist())) for part in np.array_split(origins, _CUTOFFS) if part.size]
+    return np.arange(end - 1, end - 1 - span, -stride)[::-1]

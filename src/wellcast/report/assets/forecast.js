@@ -27,5 +27,7 @@ wellBrowser(NETWORK, "change", -data.drier, (series, about) => {
   if (byId("backtest")) byId("backtest").hidden = !tested;
   if (tested) fillTable(byId("ranking"), RANKING, series);
   draw(tested ? data.wellFigures : { hydrograph: data.wellFigures.hydrograph }, series);
+  drawBlocks(series.blocks);
 });
 draw(data.networkFigures);
+drawBlocks(data.blocks);

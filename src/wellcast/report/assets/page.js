@@ -96,3 +96,18 @@ function wellBrowser(allColumns, key, sign, show) {
   list();
   choose(data.opening);
 }
+
+// Fills the places of sections.html. `contents` is by block number; null hides a block.
+function drawBlocks(contents) {
+  const decimal = (value) => (value && Math.abs(value) < 0.001 ? value.toExponential(1) : value.toFixed(3));
+  for (const [number, content] of Object.entries(contents)) {
+    const block = byId(`block-${number}`);
+    block.hidden = !content;
+    if (content?.columns) {
+      const columns = content.columns.map(([key, heading, kind]) => [key, heading, { f: decimal, i: String }[kind]]);
+      fillTable(block.querySelector("table"), columns, content.values);
+    } else if (content) {
+      Plotly.react(block.children[1], content.data, content.layout, PLOT);
+    }
+  }
+}

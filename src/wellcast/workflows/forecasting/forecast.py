@@ -2,19 +2,19 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
-from wellcast.ensemble.forecaster import Settings, train
+from wellcast.ensemble.forecaster import Settings
 from wellcast.ensemble.panel import FEWEST_READINGS, forecastable
-from wellcast.ensemble.procedure import SELECTIONS
-from wellcast.errors import InputError, choose
+from wellcast.errors import InputError
 from wellcast.io.columns import Layout
 from wellcast.io.levels import Levels, Source
 from wellcast.limits import MAX_FORECAST_ROWS, MAX_SILENT_YEARS
-from wellcast.models.registry import DEFAULT_MODELS, MODELS
 from wellcast.parallel import Workers
 from wellcast.records.cleaning import History, clean
 from wellcast.records.network import Network
 from wellcast.records.steps import horizon_in_steps
+from wellcast.workflows.forecasting.choices import choose_plan
 from wellcast.workflows.forecasting.result import FORECAST_FILES, Forecast
 from wellcast.workflows.forecasting.scorecard import score
 from wellcast.workflows.reading import Convention, Overrules, check_out, read_records, understood
@@ -23,15 +23,19 @@ from wellcast.workflows.result import Folder
 
 def forecast(
     levels: Source,
-    horizon: int | str = "1y",
+    horizon: int | str | None = None,
     *,
     out: Folder | None = None,
     direction: str | None = None,
     unit: str | None = None,
     step: str | None = None,
     models: str | Sequence[str] | None = None,
-    select: str = "blend",
-    fill: str = "pchip",
+    select: str | None = None,
+    recipe: str | None = None,
+    tune: str | None = None,
+    trials: int | None = None,
+    minutes: float | None = None,
+    fill: str | None = None,
     valid_range: tuple[float, float] | None = None,
     overrules: Overrules | None = None,
     seed: int = 0,
@@ -43,14 +47,20 @@ def forecast(
 
     Args:
         levels: Files, a folder, frames or series, as for `check`.
-        horizon: A number of steps, or a time such as "5y", "18m", "6w" or "90d".
+        horizon: A number of steps, or a time such as "5y", "18m", "6w" or "90d". The default is a year.
         out: A folder to save the result in. It is checked before the work starts.
         direction: "head" (up is wetter) or "depth" (down is drier), if the header does not say.
         unit: The levels' unit, if the header does not say. It is a label, and converts nothing.
         step: The calendar to put the readings on, such as "monthly", in place of the one found.
         models: Names from `docs/forecast.md`. The default is the cheap ones and the pooled network.
+            A method before a name, as in "pso-gru", tunes that model.
         select: "blend" weighs the models by their errors; "best" takes each well's CRITIC-EDAS winner.
-        fill: "pchip", "linear" or "moving-median".
+        recipe: "rajshahi" or "gazipur" runs that paper's study, with its horizon and fill as the defaults.
+            Any `models` are then scored beside the paper's.
+        tune: "pso", "ga", "annealing" or "random" searches the settings of every model that has any.
+        trials: The most candidates that each search may try; 20 unless `minutes` is given.
+        minutes: The time that all searches may take together.
+        fill: "pchip" (the default), "linear" or "moving-median".
         valid_range: The lowest and highest level that can be real.
         overrules: Decisions on readings, as for `check`.
         seed: Fixes every random choice.
@@ -63,8 +73,8 @@ def forecast(
     """
     if jobs is not None and jobs < 1:
         raise InputError("--jobs must be 1 or more. Leave it out to use every core.")
-    names, select = _model_names(models), choose("selection", select, SELECTIONS)
-    check_out(out, FORECAST_FILES, levels, overrules)
+    plan = choose_plan(recipe, models, select, tune, trials, minutes)
+    check_out(out, (*FORECAST_FILES, *(f"{name}.csv" for name in plan.tables)), levels, overrules)
 
     read, network, convention, cleaning = read_records(
         levels,
@@ -72,16 +82,16 @@ def forecast(
         direction=direction,
         unit=unit,
         step=step,
-        fill=fill,
+        fill=fill or plan.fill,
         valid_range=valid_range,
         overrules=overrules,
     )
-    settings = Settings(horizon_in_steps(horizon, network.calendar.step), names, select, cleaning, int(seed))
+    steps = horizon_in_steps(plan.horizon if horizon is None else horizon, network.calendar.step)
+    settings = replace(plan.settings, horizon=steps, cleaning=cleaning, seed=int(seed))
     history = prepare(read, network, convention, settings, verbose)
-    trained = train(network, history, settings, Workers(jobs, progress=verbose))
-    result = Forecast(
-        "forecast", read, convention, network, history, trained.forecaster.forecast(history), score(trained)
-    )
+    trained, supplement = plan.run(network, history, settings, convention, Workers(jobs, progress=verbose))
+    outlook = trained.forecaster.forecast(history)
+    result = Forecast("forecast", read, convention, network, history, outlook, score(trained), _supplement=supplement)
     return result._saved_in(out)
 
 
@@ -101,9 +111,3 @@ def prepare(read: Levels, network: Network, convention: Convention, settings: Se
             f"{history.step.unit}, the last within {MAX_SILENT_YEARS} years of the file's end."
         )
     return history
-
-
-def _model_names(models: str | Sequence[str] | None) -> tuple[str, ...]:
-    asked = models.split(",") if isinstance(models, str) else models or ()
-    names = {choose("model", name, MODELS) for name in asked if name.strip()}
-    return tuple(name for name in MODELS if name in names) or DEFAULT_MODELS

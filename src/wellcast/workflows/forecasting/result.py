@@ -20,6 +20,7 @@ from wellcast.report.forecast_view import View
 from wellcast.workflows.forecasting.scorecard import Scorecard
 from wellcast.workflows.forecasting.stored import StoredModel
 from wellcast.workflows.forecasting.summary import summarise
+from wellcast.workflows.forecasting.supplement import Supplement
 from wellcast.workflows.forecasting.tables import forecast_table, wells_table
 from wellcast.workflows.reading import Convention, understood
 from wellcast.workflows.result import Content, Result
@@ -43,6 +44,7 @@ class Forecast(Result):
     _outlook: Outlook
     _scorecard: Scorecard | None = None  # a prediction has no backtest of its own
     _synthetic: dict[str, pd.DataFrame] = field(default_factory=dict)  # the demo's inputs, by file name
+    _supplement: Supplement = field(default_factory=Supplement)
 
     @cached_property
     def forecast(self) -> pd.DataFrame:
@@ -72,13 +74,17 @@ class Forecast(Result):
         """Backtest metrics over the whole network, one row a model and lead."""
         return self._backtested().diagnostics.by_lead
 
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """What tuning or a recipe adds, by name."""
+        return dict(self._supplement.tables)
+
     @cached_property
     def summary(self) -> list[str]:
         by_lead = self._scorecard.diagnostics.by_lead if self._scorecard else None
         label = ["These wells are synthetic: they show what wellcast does, and describe no real place."]
-        return label * bool(self._synthetic) + summarise(
-            self.forecast, self.wells, by_lead, self._convention, self._history.step
-        )
+        sentences = summarise(self.forecast, self.wells, by_lead, self._convention, self._history.step)
+        return [*label * bool(self._synthetic), *sentences, *self._supplement.summary]
 
     def paths(self, count: int = 200, seed: int = 0) -> Floats:
         """Possible futures as (path, well, lead), with wells in the order of `wells`; skipped ones are NaN."""
@@ -99,6 +105,7 @@ class Forecast(Result):
     def _files(self) -> dict[str, Content]:
         names = FORECAST_FILES if self._scorecard else PREDICTION_FILES
         files = {name: getattr(self, name.removesuffix(".csv")) for name in names if name.endswith(".csv")}
+        files |= {f"{name}.csv": table for name, table in self.tables.items()}
         files["report.html"] = partial(write_forecast_page, self._view)
         return files | self._synthetic | ({"model": self.model.save} if self._scorecard else {})
 
@@ -134,4 +141,7 @@ class Forecast(Result):
             flags=self.flags,
             shares=dict(zip(members, self._outlook.shares, strict=True)),
             diagnostics=card.diagnostics if card else None,
+            blocks=self._supplement.blocks,
+            recipe=self._outlook.forecaster.settings.recipe,
+            criteria=self._outlook.forecaster.settings.criteria,
         )

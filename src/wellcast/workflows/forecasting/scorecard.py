@@ -11,7 +11,7 @@ from wellcast.ensemble.forecaster import Trained
 from wellcast.ensemble.leads import Sampling
 from wellcast.report.forecast_view import ISSUED, Diagnostics
 from wellcast.scoring.metrics import coverage, interval_score, skill
-from wellcast.scoring.ranking import appraise, ranks
+from wellcast.scoring.ranking import APPRAISALS, ranks
 
 _SCATTER_POINTS = 200
 _TO_VERIFY = 3  # readings that a lead must have been tested on
@@ -32,6 +32,7 @@ def score(trained: Trained) -> Scorecard:
 
     scores = {"n": np.sum(~np.isnan(errors), axis=-1).T, **model_scores(levels, common)}
     ranked = np.isin(models, forecaster.settings.models)
+    appraise = APPRAISALS[forecaster.settings.criteria]
     edas = appraise({name: np.where(ranked, values, np.nan) for name, values in scores.items()})
     scores |= {"skill": skill(errors, errors[0]).T}
     for name, values in _interval_scores(by_well(common), by_well(replay.bounds)).items():

@@ -1,6 +1,6 @@
 """The stored form of a forecaster. docs/model-store.md describes it; a change needs a new format version."""
 
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,7 +10,7 @@ from wellcast.ensemble.panel import Panel
 from wellcast.ensemble.procedure import Procedure
 from wellcast.io.store import Tree, damaged, read_store, write_store
 from wellcast.models.fitted import Fitted
-from wellcast.models.registry import MODELS
+from wellcast.models.registry import model_named
 from wellcast.records.calendar import Calendar
 from wellcast.records.cleaning import Cleaning
 from wellcast.records.network import Network
@@ -32,7 +32,7 @@ class StoredModel:
             "settings": asdict(forecaster.settings),
             "convention": asdict(self.convention),
             "network": _fields(forecaster.network) | {"calendar": _fields(calendar) | {"step": calendar.step.name}},
-            "members": {name: _fields(fitted) | {"model": _fields(fitted.model)} for name, fitted in members.items()},
+            "members": {name: _fields(fitted) | {"model": _model(fitted.model)} for name, fitted in members.items()},
             "weights": procedure.weights,
             "error_model": _fields(procedure.errors),
             "errors": _fields(forecaster.errors),
@@ -58,8 +58,17 @@ class StoredModel:
 
 
 def _fitted(name: str, member: Tree) -> Fitted:
-    model: Any = MODELS[name]
-    return Fitted(**member | {"model": replace(model, **member["model"])})
+    return Fitted(**member | {"model": _restored(model_named(name), member["model"])})
+
+
+def _model(model: Any) -> Tree:
+    """A tuned model holds another."""
+    return {name: _model(value) if is_dataclass(value) else value for name, value in _fields(model).items()}
+
+
+def _restored(model: Any, settings: Tree) -> Any:
+    inner = {name: _restored(value, settings[name]) for name, value in _fields(model).items() if is_dataclass(value)}
+    return replace(model, **settings | inner)
 
 
 def _fields(instance: Any) -> Tree:
