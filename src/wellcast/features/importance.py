@@ -14,6 +14,7 @@ def permutation_importance(inputs: Floats, target: Floats, trees: int, rng: np.r
     """
     from sklearn.tree import DecisionTreeRegressor
 
+    inputs, target = inputs.astype(np.float32), target.astype(np.float32)  # or rounding noise would break the ties
     graded, rise = _graded(inputs), np.zeros(inputs.shape[1])
     by_column = np.asfortranarray(graded)
     for _ in range(trees):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 Template = dict[str, Any]
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 INK, BLUE, ORANGE, RED = "#22303c", "#0072b2", "#e69f00", "#d55e00"
-PALETTE = ("#8a949c", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a900", "#000000")
+PALETTE = ("#8a949c", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a900", "#000000", "#7b3294")
 
 
 def layout(x_title: str, y_title: str) -> Template:

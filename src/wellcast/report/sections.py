@@ -14,7 +14,7 @@ import pandas as pd
 from wellcast.report.charts import BLUE, INK, PALETTE, Template, layout
 from wellcast.report.values import as_array
 
-_COLOURS = (BLUE, *PALETTE[1:], PALETTE[0], "#7b3294")
+_COLOURS = (BLUE, *PALETTE[1:])
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,9 @@ class Chart(Block):
 
 def levels_chart(title: str, rows: pd.DataFrame, axis: str, downwards: bool) -> Chart:
     """Each model's levels by date; the model "observed" stands out."""
-    styles = {"observed": {"mode": "markers", "marker": {"color": INK, "size": 4}}}
+    models = rows.loc[rows["model"] != "observed", "model"].unique()
+    styles: dict[str, Template] = {m: {"marker": {"color": c}} for m, c in zip(models, cycle(PALETTE))}
+    styles["observed"] = {"mode": "markers", "marker": {"color": INK, "size": 4}}
     return Chart(title, rows, ("date", ""), ("level", axis), "model", styles=styles, downwards=downwards, height=420)
 
 
