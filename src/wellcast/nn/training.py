@@ -25,6 +25,7 @@ class Schedule(NamedTuple):
     weight_decay: float = 0.0
     largest_gradient: float = 1e30
     annealed: bool = False  # warm up, then fall linearly to zero
+    betas: tuple[float, ...] = ()  # in place of Adam's usual two; with a first of 0 it is RMSProp
 
 
 class Watch(NamedTuple):
@@ -84,7 +85,7 @@ def _optimiser(schedule: Schedule, weights: Weights) -> Any:
     matrices = {name: array.ndim > 1 for name, array in weights.items()}
     return optax.chain(
         optax.clip_by_global_norm(schedule.largest_gradient),
-        optax.adamw(rate, weight_decay=schedule.weight_decay, mask=matrices),
+        optax.adamw(rate, *schedule.betas, weight_decay=schedule.weight_decay, mask=matrices),
     )
 
 
