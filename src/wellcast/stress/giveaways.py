@@ -41,7 +41,7 @@ def find_giveaways(sample: Sample, suspects: list[int], seed: int) -> Findings:
     withheld: list[int] = []
     while len(withheld) < len(suspects):
         shortlist = [tuple(pair) for pair in pairs[~np.isin(pairs, withheld).any(axis=1)][:_SHORTLIST].tolist()]
-        known |= {pair: _clue(pair, sample, seed) for pair in shortlist if pair not in known}
+        known |= {pair: _clue(_rising(pair, sample), sample, seed) for pair in shortlist if pair not in known}
         # A ratio counts only if it says clearly more than its parts.
         clues = [known[pair] for pair in shortlist if known[pair].left < 0.8 * min(alone[n].left for n in pair)]
         clues = sorted([*(alone[n] for n in suspects if n not in withheld), *clues], key=lambda clue: clue.left)
@@ -53,6 +53,16 @@ def find_giveaways(sample: Sample, suspects: list[int], seed: int) -> Findings:
     return Findings(found, withheld, None)
 
 
+def telling_gaps(sample: Sample, attributes: list[int]) -> list[int]:
+    """The attributes whose empty cells mark one class, as an empty stage marks saline units."""
+
+    def marks(labels: Ints) -> bool:
+        counts = np.bincount(labels, minlength=sample.classes)
+        return bool(counts.max() >= max(0.9 * len(labels), 3) and sample.shares[counts.argmax()] < 0.5)
+
+    return [number for number in attributes if marks(sample.labels[np.isnan(sample.values[:, number])])]
+
+
 def _likely_pairs(sample: Sample, numeric: list[int], seed: int) -> Ints:
     """Every pair, the first being those whose ratio puts rows of one class next to each other."""
     pairs = np.array(list(combinations(numeric, 2)), int).reshape(-1, 2)
@@ -62,6 +72,13 @@ def _likely_pairs(sample: Sample, numeric: list[int], seed: int) -> Ints:
         for part in np.array_split(pairs, len(pairs) // _PAIRS_AT_ONCE + 1)
     ]
     return pairs[np.argsort(np.concatenate(changes), kind="stable")]
+
+
+def _rising(pair: tuple[int, ...], sample: Sample) -> tuple[int, ...]:
+    """The way up in which the ratio grows with stress, as extraction over resource does."""
+    ranked = sample.rows(sample.labels < sample.ordered)
+    ranks = rankdata(known_or(ratios(ranked.values, np.array([pair]))[:, 0], 0))
+    return pair[::-1] if (ranks - (len(ranks) + 1) / 2) @ ranked.labels < 0 else pair
 
 
 def _clue(attributes: tuple[int, ...], sample: Sample, seed: int) -> Clue:

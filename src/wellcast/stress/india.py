@@ -16,9 +16,9 @@ from wellcast.scoring.classes import brier, class_scores
 from wellcast.stress.encoding import Encoder
 from wellcast.stress.panel import STACK, Panel
 from wellcast.stress.reduction import RANK
-from wellcast.stress.rivals import RIVALS
+from wellcast.stress.rivals import PLAIN_FOREST, RIVALS
 from wellcast.stress.sample import Learner, Sample
-from wellcast.stress.stack import Network, Stack, Team, Training
+from wellcast.stress.stack import OPTIMISERS, Network, Stack, Team, Training
 from wellcast.stress.trials import Assessment, Trial, likeliest, validation_parts
 from wellcast.stress.verdict import Classifier, Verdict
 from wellcast.tuning import Budget, Choice, Settings, each, tune
@@ -28,6 +28,7 @@ SPACE = {
     "dropout": Choice([0.1, 0.2]),
     "batch": Choice([20, 32, 64]),
     "epochs": Choice([2, 4, 6, 8]),
+    "optimiser": Choice(list(OPTIMISERS)),
 }
 _TABLES = {"plain": None, "approximated": RANK}
 _SEARCH_ROWS = 1200  # that a candidate network trains on, and that it is validated on
@@ -72,24 +73,16 @@ def assess_india(
     everything, note = clean_rows(sample, np.ones(len(sample), bool))
     learners: dict[str, Learner] = {STACK: stack, **RIVALS}
     fits = [partial(_fit, sample.rows(everything), STACK, stack, sample.values[:1], seed)]
-    fits += [
-        partial(
-            _fit,
-            sample.rows(trial.train if name == "plain_forest" else train),
-            name,
-            fit,
-            sample.values[trial.test],
-            seed,
-        )
-        for name, fit in learners.items()
-    ]
+    for name, learner in learners.items():
+        rows = trial.train if name == PLAIN_FOREST else train  # the yardstick takes none of the recipe's steps
+        fits.append(partial(_fit, sample.rows(rows), name, learner, sample.values[trial.test], seed))
     (final, *_), *tested = workers.run("Training", fits)
     names = ["india", *RIVALS]
     results = {name: likeliest(said) for name, (_, said, _) in zip(names, tested, strict=True)}
     tables["timings"] = pd.DataFrame({"model": names, "cpu_seconds": [round(seconds, 2) for *_, seconds in tested]})
     choice = (
         f"Validation rows chose the {table} table, and LSTMs of {training.units[0]} and {training.units[1]} units "
-        f"with dropout {training.dropout}, batch {training.batch} and {training.epochs} epochs."
+        f"with dropout {training.dropout}, batch {training.batch}, {training.epochs} epochs and {training.optimiser}."
     )
     return Assessment(final, [trial], [tested[0][0]], results, tables, [choice, *filter(None, [note])], ~everything)
 

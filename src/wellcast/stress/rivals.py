@@ -13,6 +13,7 @@ from wellcast.stress.reduction import Reduction
 from wellcast.stress.sample import Learner, Model, Sample
 from wellcast.stress.stack import Network, Training
 
+PLAIN_FOREST = "plain_forest"
 _BAGS, _TREES_A_BAG = 10, 15
 _MOST_ROWS = 5000  # a support vector machine's time grows with their square
 _MOST_STEPS = _MOST_SQUARED = 40
@@ -101,5 +102,5 @@ RIVALS: dict[str, Learner] = {
     "lstm": lstm,
     "bagged_forest": bagged_forest,
     "classic_ensemble": classic_ensemble,
-    "plain_forest": plain_forest,
+    PLAIN_FOREST: plain_forest,
 }

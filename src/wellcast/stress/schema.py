@@ -16,7 +16,6 @@ class Attribute:
     name: str
     vocabulary: list[str] | None = None  # a text's values; its code is its place here
     span: list[float] | None = None  # a number's lowest and highest in training
-    complete: bool = False  # no training row lacked it
 
     @classmethod
     def of(cls, table: Table, heading: str) -> tuple[Self, Floats]:
@@ -24,9 +23,9 @@ class Attribute:
             values = table.numbers(heading)
             known = values[~np.isnan(values)]
             span = [float(known.min()), float(known.max())] if known.size else None
-            return cls(heading, None, span, len(known) == len(values)), values
+            return cls(heading, None, span), values
         spellings = {folded(text): text for text in table.text(heading).value_counts().index[::-1]}
-        attribute = cls(heading, [spellings[key] for key in sorted(spellings) if key], complete="" not in spellings)
+        attribute = cls(heading, [spellings[key] for key in sorted(spellings) if key])
         return attribute, attribute.values(table, heading)
 
     def values(self, table: Table, heading: str) -> Floats:

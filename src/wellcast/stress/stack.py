@@ -12,6 +12,7 @@ from wellcast.stress.forests import Forest, plain_forest
 from wellcast.stress.reduction import RANK, Reduction
 from wellcast.stress.sample import Sample
 
+OPTIMISERS = {"adam": (0.9, 0.999), "rmsprop": (0.0, 0.9)}  # decay of the gradient's mean and of its square
 _PARTITIONS, _TREES = 12, 25
 _MOST_ROWS_SEEN = 2048  # by the network of a stack that is only a candidate; more would be another shape to compile
 
@@ -24,6 +25,7 @@ class Training:
     dropout: float = 0.1  # after the second LSTM; the other two stay at 0.2
     batch: int = 32
     epochs: float = 2
+    optimiser: str = "adam"
     learning_rate: float = 0.01
 
 
@@ -41,7 +43,7 @@ class Network:
         data = examples(sequences, sample.labels, training.batch, (0.2, training.dropout, 0.2))
         updates = math.ceil(training.epochs * math.ceil(len(sample) / training.batch))
         # An LSTM with ReLU is unbounded, and at this learning rate it can blow up without clipping.
-        schedule = Schedule(updates, training.learning_rate, largest_gradient=1.0)
+        schedule = Schedule(updates, training.learning_rate, largest_gradient=1.0, betas=OPTIMISERS[training.optimiser])
         return cls(train(cross_entropy, weights, data, schedule, seed))
 
     def probabilities(self, sequences: Floats) -> Floats:

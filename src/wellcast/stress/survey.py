@@ -10,7 +10,7 @@ from wellcast.arrays import Floats, Ints, Mask
 from wellcast.io.attributes import Table
 from wellcast.io.columns import listed
 from wellcast.io.vocabulary import words
-from wellcast.stress.labels import Classes
+from wellcast.stress.labels import Classes, folded_column
 from wellcast.stress.sample import Sample
 from wellcast.stress.schema import Attribute
 from wellcast.stress.units import History, group_codes, naming_columns, unit_keys
@@ -41,6 +41,7 @@ class Survey:
     classes: Classes
     attributes: list[Attribute]
     naming: list[str]  # the columns that say which row is which
+    copies: list[str]  # the columns that only spell the label again, which new rows will not have
     values: Floats  # of every row, used or not
     labels: Ints  # -1 where there is none
     unused: "pd.Series[str]"  # why a row is not trained on, or ''
@@ -94,7 +95,9 @@ def survey(table: Table, asked: Roles) -> Survey:
         )
 
     left_out = list(dict.fromkeys([*counters, *identifiers, *roles.group]))
-    read = [Attribute.of(table, heading) for heading in free if heading not in left_out]
+    spelt = folded_column(table.text(roles.label))[used]
+    copies = [heading for heading in texts if folded_column(table.text(heading))[used].equals(spelt)]
+    read = [Attribute.of(table, heading) for heading in free if heading not in (*left_out, *copies)]
     constant = [attribute.name for attribute, values in read if len(np.unique(values[used])) < 2]
     read = [(attribute, values) for attribute, values in read if attribute.name not in constant]
     if not read:
@@ -109,7 +112,7 @@ def survey(table: Table, asked: Roles) -> Survey:
     is_text = np.array([attribute.vocabulary is not None for attribute, _ in read])
     groups = group_codes(unit_keys(table, roles.group) if roles.group else keys)[used]
     if not roles.group:
-        groups = _with_copies(groups, values[used][:, ~is_text])
+        groups = _with_repeats(groups, values[used][:, ~is_text])
     if len(np.unique(groups)) < FEWEST_GROUPS:
         raise table.error(
             f"has fewer than {FEWEST_GROUPS} groups in {listed(roles.group or unit)}, so none can be held out. "
@@ -117,7 +120,7 @@ def survey(table: Table, asked: Roles) -> Survey:
         )
     notes += [f"Names and groups, not used as attributes: {listed(left_out)}."] * bool(left_out)
     notes += [f"Constant or empty, so not used: {listed(constant)}."] * bool(constant)
-    naming = [h for h in table.headings if h in (*left_out, *texts, *unit, time) and h != roles.label]
+    naming = [h for h in table.headings if h in (*left_out, *texts, *unit, time) and h not in (roles.label, *copies)]
     return Survey(
         table,
         Roles(roles.label, roles.group, time if dated else None, unit, roles.exclude),
@@ -125,6 +128,7 @@ def survey(table: Table, asked: Roles) -> Survey:
         classes,
         [attribute for attribute, _ in read],
         naming,
+        copies,
         values,
         labels,
         unused,
@@ -174,7 +178,7 @@ def _identifiers(table: Table, free: list[str], texts: list[str]) -> list[str]:
     return [heading for heading in free if (heading in texts or heading in headed) and identifies(heading)]
 
 
-def _with_copies(groups: Ints, numbers: Floats) -> Ints:
+def _with_repeats(groups: Ints, numbers: Floats) -> Ints:
     """Join the groups of rows that were entered twice, which would otherwise be tested on what they trained.
 
     Rows of a few coarse values are alike by chance, and are left apart.

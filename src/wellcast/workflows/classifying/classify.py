@@ -12,7 +12,7 @@ from wellcast.io.results import check_destination
 from wellcast.parallel import Workers
 from wellcast.report.class_figures import View
 from wellcast.stress.drivers import drivers
-from wellcast.stress.giveaways import Findings, find_giveaways
+from wellcast.stress.giveaways import Findings, find_giveaways, telling_gaps
 from wellcast.stress.india import assess_india
 from wellcast.stress.panel import LEARNERS
 from wellcast.stress.sample import Sample
@@ -121,6 +121,7 @@ def _trained(
         read.naming,
         full.classifier,
         findings.withheld,
+        telling_gaps(read.sample, findings.withheld),
         honest.classifier if findings.withheld else None,
         read.roles.unit,
         read.roles.time,
@@ -130,15 +131,12 @@ def _trained(
     tables = score_tables(read, assessments) | full.tables | tabulate.redundancy_tables(read, trained_on, seed)
     tables |= {
         "reliability": reliability(read.sample.labels[honest.rows], honest.own),
-        "rows": tabulate.rows_table(read, full),
+        "rows": tabulate.rows_table(read, full, stored),
         "giveaways": tabulate.giveaways_table(read, findings),
         "drivers": drivers(honest, samples.get(WITHOUT, read.sample), read.attributes, read.classes, seed, workers),
     }
-    summary, located, outlook = (
-        summarise(read, full, findings, tables),
-        [places(read.table, tables["rows"], "known")],
-        "",
-    )
+    summary, outlook = summarise(read, full, findings, tables), ""
+    located = [places(read.table, tables["rows"], "known")]
     if read.classes.ordered:
         ranking = worsening(read, honest, seed, workers)
         tables["worsening"], outlook = tabulate.worsening_table(read, ranking), ranking.explanation

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from wellcast.arrays import Floats, Mask
+from wellcast.arrays import Floats, Ints, Mask
 from wellcast.errors import InputError
 from wellcast.io.attributes import Table
 from wellcast.io.columns import listed
@@ -34,7 +34,8 @@ class StoredClassifier:
     naming: list[str]  # columns that are copied beside the predictions
     classifier: Classifier
     withheld: list[int]  # the attributes that give the label away
-    fallback: Classifier | None  # trained without those, for rows that lack them
+    telling_gaps: list[int]  # those of them whose empty cells mark a class
+    fallback: Classifier | None  # trained without the withheld, for rows that lack them
     unit: list[str]
     time: str | None
     history: History | None  # only if the last assessment's class is an attribute
@@ -46,12 +47,7 @@ class StoredClassifier:
     def predictions(self, table: Table) -> pd.DataFrame:
         """One row for each of the table's: its names, `predicted`, the probabilities, and a note on any doubts."""
         values, doubts = self._read(table)
-        blind = self._lacks_giveaways(values)
-        probabilities, said = np.zeros((len(table), len(self.classes.names))), np.zeros(len(table), int)
-        for classifier, rows in ((self.classifier, ~blind), (self.fallback, blind)):
-            if classifier and rows.any():
-                probabilities[rows] = classifier.probabilities(values[rows])
-                said[rows] = classifier.verdict.decide(probabilities[rows])
+        (probabilities, said), blind = self.classified(values), self._lacks_giveaways(values)
         remarks = {
             "more cells than the header, so none was read": table.spilled,
             "no attribute is known": np.isnan(values).all(axis=1) & ~table.spilled,
@@ -61,6 +57,16 @@ class StoredClassifier:
         said_of = pd.DataFrame(probabilities, columns=self.classes.probability_columns)
         said_of.insert(0, "predicted", self.classes.named(said))
         return named_rows(table, self.naming, said_of.assign(note=joined_notes(table, pd.concat(notes))))
+
+    def classified(self, values: Floats) -> tuple[Floats, Ints]:
+        """Each row's probabilities and class."""
+        blind = self._lacks_giveaways(values)
+        probabilities, said = np.zeros((len(values), len(self.classes.names))), np.zeros(len(values), int)
+        for classifier, rows in ((self.classifier, ~blind), (self.fallback, blind)):
+            if classifier and rows.any():
+                probabilities[rows] = classifier.probabilities(values[rows])
+                said[rows] = classifier.verdict.decide(probabilities[rows])
+        return probabilities, said
 
     def _read(self, table: Table) -> tuple[Floats, "pd.Series[str]"]:
         require_columns(table, self.attributes, self.unit if self.history else [], self.withheld)
@@ -80,7 +86,7 @@ class StoredClassifier:
     def _lacks_giveaways(self, values: Floats) -> Mask:
         """An empty cell may be the clue itself, as an empty stage is for saline; a wholly empty column is not."""
         empty = np.isnan(values[:, self.withheld])
-        unexpected = np.array([self.attributes[number].complete for number in self.withheld], bool)
+        unexpected = ~np.isin(self.withheld, self.telling_gaps)
         return np.asarray((empty & (unexpected | empty.all(axis=0))).any(axis=1))
 
     def save(self, folder: Path) -> None:

@@ -35,7 +35,7 @@ def summarise(
     def figures(*key: str) -> str:
         return "accuracy {accuracy:.1%}, macro F1 {macro_f1:.2f}, Brier score {brier:.3f}".format_map(scores[key])
 
-    sentences = []
+    sentences = [f"'{copy}' is a copy of the label and gives it away, so no model uses it." for copy in survey.copies]
     if findings.giveaways:
         clues = [f"'{clue_name(survey, clue)}' ({clue.accuracy:.1%} right alone)" for clue in findings.giveaways]
         sentences.append(

@@ -13,20 +13,19 @@ from wellcast.stress.sample import Sample
 from wellcast.stress.survey import Survey
 from wellcast.stress.trials import Assessment
 from wellcast.stress.worsening import Worsening
-from wellcast.workflows.classifying.stored import joined_notes, named_rows
+from wellcast.workflows.classifying.stored import StoredClassifier, joined_notes, named_rows
 
 _MOST_RANKS = 12
 
 
-def rows_table(survey: Survey, assessment: Assessment) -> pd.DataFrame:
+def rows_table(survey: Survey, assessment: Assessment, stored: StoredClassifier) -> pd.DataFrame:
     """Every row of the input. One with no label gets the final model's class; a tested one, its test's."""
     used, classes = np.flatnonzero(survey.used), survey.classes
     said, probabilities = np.full(len(survey.table), -1), np.full((len(survey.table), len(classes.names)), np.nan)
     probabilities[used[assessment.rows]], said[used[assessment.rows]] = assessment.own
     status = np.where(survey.used, np.where(said < 0, "trained on", "tested"), "not used").astype(object)
-    if (unlabelled := (survey.unused == "no label").to_numpy()).any():
-        probabilities[unlabelled] = assessment.classifier.probabilities(survey.values[unlabelled])
-        said[unlabelled] = assessment.classifier.verdict.decide(probabilities[unlabelled])
+    unlabelled = (survey.unused == "no label").to_numpy()
+    probabilities[unlabelled], said[unlabelled] = stored.classified(survey.values[unlabelled])
     notes = [survey.unused[survey.unused != ""], survey.doubts]
     if assessment.untrained is not None:
         lines = survey.table.cells.index[used[assessment.untrained]]
