@@ -56,8 +56,11 @@ def read_points(
 ) -> Points:
     """`named` are the headings of the coordinates, if the user gave them."""
     expected = [*_USUAL_HEADINGS, *(name for name in (*named, layout.level_column, layout.well_column) if name)]
-    table = read_attributes(source, layout, expected)
-    x, y = _coordinate_columns(table, named, degrees_first)
+    return points_of(read_attributes(source, layout, expected), named, degrees_first)
+
+
+def points_of(table: Table, named: tuple[str | None, str | None] = (None, None), degrees_first: bool = True) -> Points:
+    layout, (x, y) = table.layout, _coordinate_columns(table, named, degrees_first)
     if means(x, _dressed(_DEGREES[1])) or means(y, _dressed(_DEGREES[0])):
         raise table.error("--x-column takes the longitude and --y-column the latitude. Swap them.")
     columns, in_degrees = {"x": x, "y": y}, means(x, _dressed(_DEGREES[0]))
