@@ -136,17 +136,15 @@ def _trained(
         "drivers": drivers(honest, samples.get(WITHOUT, read.sample), read.attributes, read.classes, seed, workers),
     }
     summary, outlook = summarise(read, full, findings, tables), ""
-    located = [places(read.table, tables["rows"], "known")]
+    located = places(read.table, read.naming, tables["rows"], "known")
     if read.classes.ordered:
         ranking = worsening(read, honest, seed, workers)
         tables["worsening"], outlook = tabulate.worsening_table(read, ranking), ranking.explanation
     if new is not None:
         tables["predictions"] = stored.predictions(new)
         summary += of_predictions(tables["predictions"], new.name)
-        located.append(places(new, tables["predictions"], "new"))
-    view = View(
-        understood(read), summary, read.classes, tables, [each for each in located if each is not None], outlook
-    )
+        located += places(new, read.naming, tables["predictions"], "new")
+    view = View(understood(read), summary, read.classes, tables, located, outlook)
     inputs = [read.table] if new is None else [read.table, new]
     return Classification(stored, view, asdict(settings) | asdict(read.roles) | {"by_time": read.by_time}, inputs)
 

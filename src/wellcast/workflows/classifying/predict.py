@@ -38,6 +38,6 @@ def predict_classes(
         summary=of_predictions(predictions, read.name),
         classes=stored.classes,
         tables={"predictions": predictions},
-        places=[located for located in [places(read, predictions, "new")] if located is not None],
+        places=places(read, stored.naming, predictions, "new"),
     )
     return Classification(stored, view, {}, [read])._saved_in(out)
