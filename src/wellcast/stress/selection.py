@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,8 @@ from wellcast.stress.sample import Sample
 from wellcast.stress.trials import FOLDS, Assessment, Tested, Trial, likeliest, validation_parts
 from wellcast.stress.verdict import Classifier, Verdict
 
+_FEW_ROWS = 2000
+
 
 def assess(
     sample: Sample, folds: Ints, trials: list[Trial], names: Sequence[str], balanced: bool, seed: int, workers: Workers
@@ -26,18 +30,19 @@ def assess(
         checks[-1] = [trial.test for trial in trials]  # those fits are made in any case
     fits = _Fits(sample, seed, workers, {train.tobytes() for train in trainings})
 
-    fits.ensure(
-        "Trying the models", [(train & ~parts[0], names) for train, parts in zip(trainings, checks, strict=True)]
-    )
+    # Whatever is needed in any case goes into one round, which keeps every core busy.
+    compared = [name for name in names if name != STACK]
+    wanted = [(train, compared) for train in reversed(trainings)]
+    for train, (first, *others) in zip(trainings, checks, strict=True):
+        wanted += [(train & ~first, list(names)), *((train & ~part, compared) for part in others)]
+    fits.ensure("Trying the models", wanted)
     auditions = [fits.opinions(train, parts[:1], names) for train, parts in zip(trainings, checks, strict=True)]
     entrants = [_entrants(*audition) for audition in auditions]
     rounds = list(zip(trainings, checks, entrants, strict=True))
     fits.ensure("Validating", [(train & ~part, entered) for train, parts, entered in rounds for part in parts])
     verdicts = [Verdict.fit(*fits.opinions(*each), balanced) for each in rounds]
 
-    compared = [name for name in names if name != STACK]
-    tests = [(trial.train, [*compared, *verdict.weights]) for trial, verdict in zip(trials, verdicts, strict=False)]
-    fits.ensure("Training", [(trainings[-1], verdicts[-1].weights), *tests])
+    fits.ensure("Training", [(train, verdict.weights) for train, verdict in zip(trainings, verdicts, strict=True)])
     *tried, final = (Classifier(fits.panel(t).only(v.weights), v) for t, v in zip(trainings, verdicts, strict=True))
 
     opinions = [fits.said(train, test) for train, test in trials]
@@ -61,6 +66,12 @@ def _candidates(opinions: dict[str, Floats], truth: Ints, verdict: Verdict) -> p
     return pd.DataFrame(rows, columns=["model", "validation_brier", "weight"])
 
 
+class _Job(NamedTuple):
+    rows: bytes  # a mask
+    names: set[str]
+    keep: bool
+
+
 @dataclass
 class _Fits:
     """Fits each learner once to each set of rows, and remembers what it says of all the other rows."""
@@ -77,11 +88,12 @@ class _Fits:
         for rows, names in wanted:
             if new := set(names) - self._said.setdefault(rows.tobytes(), {}).keys():
                 missing.setdefault(rows.tobytes(), set()).update(new)
-        tasks = [
-            partial(_fit, self.sample, np.frombuffer(key, bool), names, self.seed, key in self.needed_later)
-            for key, names in missing.items()
-        ]
-        for key, (panel, said) in zip(missing, self.workers.run(label, tasks), strict=True):
+        stacks = [[_Job(key, {STACK}, key in self.needed_later)] for key, names in missing.items() if STACK in names]
+        if stacks and len(self.sample) <= _FEW_ROWS:  # starting JAX takes longer than these fits, so one worker does
+            stacks = [list(chain(*stacks))]
+        trees = [[_Job(key, rest, key in self.needed_later)] for key, n in missing.items() if (rest := n - {STACK})]
+        fitted = self.workers.run(label, [partial(_fit_each, self.sample, jobs, self.seed) for jobs in stacks + trees])
+        for (key, *_), (panel, said) in zip(chain(*stacks, *trees), chain(*fitted), strict=True):
             self._said[key] |= said
             if panel:
                 earlier = self._panels.get(key, panel)
@@ -99,6 +111,10 @@ class _Fits:
         each = [self.said(train & ~part, part) for part in parts]
         truth = np.concatenate([self.sample.labels[part] for part in parts])
         return {name: np.vstack([said[name] for said in each]) for name in names}, truth
+
+
+def _fit_each(sample: Sample, jobs: list[_Job], seed: int) -> list[tuple[Panel | None, dict[str, Floats]]]:
+    return [_fit(sample, np.frombuffer(rows, bool), names, seed, keep) for rows, names, keep in jobs]
 
 
 def _fit(sample: Sample, rows: Mask, names: set[str], seed: int, keep: bool) -> tuple[Panel | None, dict[str, Floats]]:

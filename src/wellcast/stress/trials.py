@@ -47,8 +47,10 @@ class Assessment:
         return next(iter(self.results.values()))
 
 
-def folds_of(sample: Sample, seed: int) -> Ints:
-    return deal(sample.labels, sample.groups, FOLDS, seed)
+def folds_of(sample: Sample, seed: int, unseen: Mask | None = None) -> Ints:
+    """The labels of `unseen` rows have no say in it."""
+    labels = sample.labels if unseen is None else np.where(unseen, sample.classes, sample.labels)
+    return deal(labels, sample.groups, FOLDS, seed)
 
 
 def plan(folds: Ints, latest: Mask | None = None, held_out: int = 1, rotate: bool = True) -> list[Trial]:

@@ -16,7 +16,7 @@ DECISIONS = ("balanced", "likeliest")
 # Each pull counts as so much squared error, so it matters for hundreds of rows and fades for thousands.
 _PULL_TO_EQUAL, _PULL_TO_UNCHANGED = 5.0, 10.0
 _LEAST_WEIGHT, _FLOOR = 0.05, 1e-3
-_TILTS = np.linspace(0, 1, 11)
+_TILTS, _NUDGES = np.linspace(0, 1, 11), (1, 0.7, 0.85, 1.2, 1.5, 2)
 
 
 @dataclass(frozen=True)
@@ -91,4 +91,7 @@ def _stakes(probabilities: Floats, truth: Ints) -> Floats:
         said = np.argmax(probabilities * stakes, axis=1)
         return float(np.nanmean(by_class(probabilities.T @ np.eye(classes)[said])["f1"]))
 
-    return max(((shares.max() / shares) ** tilt for tilt in _TILTS), key=macro_f1)
+    stakes = max(((shares.max() / shares) ** tilt for tilt in _TILTS), key=macro_f1)
+    for own in [*np.eye(classes)[np.argsort(-shares, kind="stable")[1:]]] * 2:  # then one class at a time, twice
+        stakes = max((stakes * nudge**own for nudge in _NUDGES), key=macro_f1)
+    return stakes

@@ -37,8 +37,8 @@ def worsening(survey: Survey, assessment: Assessment, seed: int, workers: Worker
         standing = np.column_stack([sample.values, sample.labels])
         changes = replace(sample.rows(later), values=standing[earlier[later]], is_text=np.append(sample.is_text, False))
         last = latest_rows(survey.times[later])
-        folds = folds_of(changes, seed)
         by_time = np.sum(~last) >= _FEWEST_PAIRS
+        folds = folds_of(changes, seed, last if by_time else None)
         trials = plan(folds, last, held_out=0) if by_time else plan(folds)
         learnt = assess(changes, folds, trials, _LEARNERS, False, seed, workers)
         rows = np.setdiff1d(np.flatnonzero(latest_rows(survey.times)), earlier)

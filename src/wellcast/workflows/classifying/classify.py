@@ -150,8 +150,8 @@ def _trained(
 
 
 def _assess(read: Survey, sample: Sample, settings: Settings, workers: Workers) -> Assessment:
-    folds = folds_of(sample, settings.seed)
     latest = latest_rows(read.times) if read.by_time and read.times is not None else None
+    folds = folds_of(sample, settings.seed, latest)
     if latest is not None and not read.roles.group:
         trials = plan(folds, latest, held_out=0)
     else:  # the recipe's 60:40 split holds out two of the five folds
