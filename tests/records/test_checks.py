@@ -66,6 +66,12 @@ def test_a_shift_hidden_in_a_long_gap_is_told_from_steady_depletion():
     assert flagged(readings(wells=1, trend=-3).drop(gap)) == {}
 
 
+def test_a_level_that_is_found_where_it_was_left_has_not_shifted():
+    table = readings(wells=1, trend=-5, swing=0.1)
+    table.loc[92:, "level"] += table["level"][69] - table["level"][92]
+    assert flagged(table.drop(range(70, 92))) == {}
+
+
 def test_a_shift_does_not_hide_a_wild_last_reading():
     table = changed(range(70, 144), lambda level: level + 20)
     table.loc[143, "level"] += 9
@@ -115,6 +121,12 @@ def test_wells_that_copy_one_another(difference):
 
 def test_a_logger_spike_within_one_day():
     assert flagged(changed([500], lambda level: level + 1, steps=1000, freq="h", noise=0.003)) == {"spike": [500]}
+
+
+def test_a_day_of_pumping_is_kept_and_a_day_out_of_the_water_is_not():
+    day, shape = np.arange(480, 504), {"steps": 1000, "freq": "h", "noise": 0.003}
+    assert flagged(changed(day, lambda level: level - 3 * np.sin(np.linspace(0, np.pi, 24)), **shape)) == {}
+    assert flagged(changed(day, lambda level: level - 3, **shape)) == {"spike": list(day)}
 
 
 def test_one_well_of_negative_depths_is_pointed_out():

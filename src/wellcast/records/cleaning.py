@@ -10,6 +10,7 @@ from wellcast.arrays import Floats, Ints, Mask, known_or
 from wellcast.records.dry import drier_sign, dry_bounds, last_dry_levels
 from wellcast.records.flats import find_flat_lines
 from wellcast.records.gaps import fill_gaps
+from wellcast.records.loggers import reached_gradually
 from wellcast.records.network import Network
 from wellcast.records.overrules import Decision, Overrule, decisions
 from wellcast.records.ranges import Verdict, check_ranges
@@ -108,22 +109,24 @@ def usable(network: Network, verdict: Ints) -> Network:
 def examine(network: Network, cleaning: Cleaning) -> Findings:
     step, decided = network.calendar.step, decisions(network, cleaning.overrules)
     verdict = _verdicts(network, cleaning, decided)
-    truth = usable(network, verdict).grid()
+    readings = usable(network, verdict)
+    truth = readings.grid()
+    gradual = reached_gradually(readings, truth)
     trusted, declared = (network.steps_with(decided == each) for each in (Decision.KEEP, Decision.SHIFT))
     flat = find_flat_lines(truth, step) & ~trusted & ~declared
     moving = np.where(flat, np.nan, truth)
     cycle = seasonal_cycle(moving, step)
-    spike = find_spikes(moving, cycle, step.season) & ~trusted & ~declared
+    spike = find_spikes(moving, cycle, step.season) & ~gradual & ~trusted & ~declared
     calm = np.where(spike, np.nan, moving)
-    shifts = find_shifts(calm, cycle, step, trusted, declared)
+    shifts = find_shifts(calm, cycle, step, gradual, trusted, declared)
 
     # Faults bend the cycle that a shift is measured against, and a shift makes a wild last reading look modest.
     levelled, shifted = calm + shifts.correction, shifts.touched.any(axis=1)
     if (rows := shifted | spike.any(axis=1)).any():
         cycle[rows] = seasonal_cycle(levelled[rows], step)
     if (rows := shifted).any():
-        spike[rows] |= find_wild_ends(levelled[rows]) & ~(trusted | declared | shifts.touched)[rows]
-        again = find_shifts(calm[rows], cycle[rows], step, trusted[rows], declared[rows])
+        spike[rows] |= find_wild_ends(levelled[rows]) & ~(gradual | trusted | declared | shifts.touched)[rows]
+        again = find_shifts(calm[rows], cycle[rows], step, gradual[rows], trusted[rows], declared[rows])
         shifts.jumps[rows], shifts.offsets[rows] = again
     return Findings(verdict, truth, flat, spike, shifts, cycle)
 

@@ -6,12 +6,11 @@ import pandas as pd
 from wellcast.arrays import Ints, Mask
 from wellcast.records.cleaning import Cleaning, Findings, History, examine, usable
 from wellcast.records.copies import find_copies
-from wellcast.records.courses import Courses
 from wellcast.records.dry import probably_dry
+from wellcast.records.loggers import find_strays
 from wellcast.records.network import Network
 from wellcast.records.overrules import Decision, decisions
 from wellcast.records.ranges import Verdict
-from wellcast.records.spikes import local_steps, prominence
 
 # The flags of readings that the models do not see. The others are corrected, or only pointed out.
 SET_ASIDE = (
@@ -36,7 +35,6 @@ _VERDICTS = {
     Verdict.OVERRULED: ("overruled", "removed at the user's request"),
 }
 _PROBABLY_DRY = "probably dry: only codes follow a record low, so the water may lie below the bottom"
-_LOGGER_SPIKE = 20  # local steps; a pump that starts or a tape that is lowered moves a logger by less
 
 
 def list_flags(network: Network, history: History, cleaning: Cleaning) -> pd.DataFrame:
@@ -59,7 +57,8 @@ def flag_readings(network: Network, cleaning: Cleaning, found: Findings) -> pd.D
     valid = np.isin(verdict, (Verdict.VALID, Verdict.FLIPPED_SIGN))
     gone_dry = probably_dry(network, verdict == Verdict.MISSING_CODE, valid, cleaning.direction)
     spike, flat = (valid & network.at_readings(grid) for grid in (found.spike, found.flat))
-    stray = _strays(network, found, valid) & ~spike & ~trusted
+    stray = valid & ~spike & ~trusted
+    stray[valid] &= find_strays(usable(network, verdict))
     marks: list[tuple[Mask | Ints, str, str | list[str]]] = [
         *(((verdict == key) & ~gone_dry, *words) for key, words in _VERDICTS.items()),
         (gone_dry, "dry", _PROBABLY_DRY),
@@ -91,22 +90,9 @@ def _conflicts(network: Network, valid: Mask) -> Mask:
     return np.isin(np.arange(len(valid)), at[np.union1d(as_next, as_next + 1)])
 
 
-def _strays(network: Network, found: Findings, valid: Mask) -> Mask:
-    """Spikes among the many readings that a logger takes within one step."""
-    readings = usable(network, found.verdict)
-    cell = readings.well * network.shape[1] + readings.index - network.start
-    crowded = np.bincount(cell)[cell] >= 3
-    strays, at = np.zeros(len(valid), bool), np.flatnonzero(valid)[crowded]
-    course = Courses(readings.well[crowded], np.arange(len(at)), readings.level[crowded])
-    if at.size:
-        strays[at] = prominence(course, local_steps(course, 1)[0], 1) > _LOGGER_SPIKE
-    return strays
-
-
 def _first_readings(network: Network, valid: Mask, rows: Ints, columns: Ints) -> Ints:
     """The position of the first valid reading in each of these cells of the grid."""
-    at, width = np.flatnonzero(valid), network.shape[1]
-    return at[np.searchsorted(network.well[at] * width + network.index[at] - network.start, rows * width + columns)]
+    return np.flatnonzero(valid)[np.searchsorted(network.cell[valid], rows * network.shape[1] + columns)]
 
 
 def _shifts(network: Network, found: Findings, valid: Mask) -> list[tuple[Mask | Ints, str, str | list[str]]]:

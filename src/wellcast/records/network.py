@@ -72,6 +72,11 @@ class Network:
     def well_numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.wells)}
 
+    @property
+    def cell(self) -> Ints:
+        """Each reading's place in a flattened (well, step) grid."""
+        return self.well * self.shape[1] + self.index - self.start
+
     def at_readings(self, grid: np.ndarray) -> np.ndarray:
         """What a (well, step) grid holds for each reading."""
         return grid[self.well, self.index - self.start]
@@ -97,8 +102,7 @@ class Network:
 
     def grid(self) -> Floats:
         """(well, step): the median of each step's readings, and NaN where it has none."""
-        cell = self.well * self.shape[1] + self.index - self.start
-        grid = np.full(self.shape, np.nan)
+        cell, grid = self.cell, np.full(self.shape, np.nan)
         if np.all(np.diff(cell) > 0):
             grid.flat[cell] = self.level
         else:

@@ -30,14 +30,16 @@ class Shifts(NamedTuple):
         return self.jumps.sum(axis=1, keepdims=True) - np.cumsum(self.jumps, axis=1) - self.offsets
 
 
-def find_shifts(levels: Floats, cycle: Floats, step: Step, trusted: Mask, declared: Mask) -> Shifts:
+def find_shifts(levels: Floats, cycle: Floats, step: Step, gradual: Mask, trusted: Mask, declared: Mask) -> Shifts:
     """All arrays are (well, step). The user vouches for `trusted` steps, and knows of shifts at `declared` ones."""
     course = Courses.from_grid(levels - cycle)
     if not course.well.size:
         return Shifts(np.zeros(levels.shape), np.zeros(levels.shape))
     drift = known_or(known_quantile(course.by_well(course.move / course.gap), 0.5), 0)[course.well]
     jump = known_or(course.move - drift * course.gap, 0)
-    at = np.flatnonzero(_sudden(course, jump, step))
+    # Across a gap, a level that merely stayed where it was has not jumped.
+    moved = (np.abs(course.move) > 0.7 * np.abs(jump)) & ~gradual[course.well, course.step]
+    at = np.flatnonzero(_sudden(course, jump, step) & moved)
     swing = _yearly_range(course, jump, at, cycle, step)
     at = at[np.abs(jump[at]) > swing[at] * _swings_needed(course, at, step)]
     for _ in range(2):  # a jump that only lasted by virtue of a rejected one goes too
@@ -94,7 +96,8 @@ def _lasting(course: Courses, jump: Floats, at: Ints, swing: Floats, step: Step)
     before = np.minimum(at - course.start[at], year)
     later, earlier = (course.mean_over(rest, span, at=at) for span in ((after // 2, after), (-before, -before // 2)))
     since, until = (np.maximum(1.3 * swing * share, np.abs(jump[at]) / 8) for share in (np.sqrt(after / year), 1))
-    return (np.abs(later - rest[at]) <= since) & (np.abs(rest[at] - earlier) <= 1.5 * until)
+    undone = (earlier - later) / jump[at] > 0.5
+    return (np.abs(later - rest[at]) <= since) & (np.abs(rest[at] - earlier) <= 1.5 * until) & ~undone
 
 
 def _paired(course: Courses, jump: Floats, at: Ints, step: Step) -> tuple[Ints, Ints]:

@@ -33,7 +33,8 @@ def find_spikes(levels: Floats, cycle: Floats, season: int) -> Mask:
     outlier = generalized_esd(samples, most).outliers[course.well, np.arange(len(step)) - course.start]
 
     # A short record gives only a rough idea of its step.
-    alone = outlier & (prominence(course, step, 1) > np.interp(season, _STEPS_A_YEAR, _ALONE) * (1 + 6 / course.count))
+    needed, clear = np.interp(season, _STEPS_A_YEAR, _ALONE) * (1 + 6 / course.count), prominence(course, step, 1)
+    alone = outlier & (clear > needed)
     pairs = prominence(course, beside_pairs, 2) > _IN_PAIRS
     spike = alone | pairs | np.roll(pairs, 1)
     spike[spike] = ~_yearly(course, levels, spike, season)
@@ -60,7 +61,7 @@ def local_steps(course: Courses, *widths: int) -> list[Floats]:
     least, steps = np.fmin(resolution, np.abs(course.level) / 100 + 0.01), []
     for width in widths:
         near, wide = (course.running_mean(size, (-reach, -1), (width + 1, width + reach)) for reach in (3, 13))
-        steps.append(np.fmax((2 * near + 2 * wide + usual) / 5, least))
+        steps.append(np.fmax((near + 3 * wide + usual) / 5, least))
     return steps
 
 
