@@ -85,6 +85,7 @@ def test_a_shift_does_not_hide_a_wild_last_reading():
         pytest.param(8 * (MONTH >= 70) * np.exp((70 - MONTH) / 4), id="sharp recharge"),
         pytest.param(6 * (MONTH >= 141) * np.exp((141 - MONTH) / 4), id="recharge just before the end"),
         pytest.param(15 * np.exp(-((MONTH + 5) % 12) / 3), id="monsoon"),
+        pytest.param(-0.1 * MONTH + 6 * (MONTH >= 100), id="a wet year that refills a depleted aquifer"),
         pytest.param(-0.3 * MONTH, id="depletion"),
         pytest.param(-2.5 * np.log1p(np.maximum(MONTH - 70, 0)), id="drawdown"),
         pytest.param(-6.0 * np.isin(MONTH % 12, (2, 3, 4)), id="seasonal pumping"),
@@ -93,6 +94,12 @@ def test_a_shift_does_not_hide_a_wild_last_reading():
 )
 def test_real_events_are_kept(event):
     assert flagged(changed(MONTH, lambda level: level + event)) == {}
+
+
+def test_a_level_that_wavers_between_two_coarse_marks_is_kept():
+    table = readings(wells=1, steps=1500, freq="D", noise=0.004, datum=2, swing=0.3)
+    table.loc[:999, "level"] = table["level"].round(1)
+    assert flagged(table.drop(range(1000, 1400))).get("spike", []) == []
 
 
 def test_water_that_stands_at_the_ground_every_winter_is_real():

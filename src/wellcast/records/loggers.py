@@ -11,13 +11,15 @@ _STRAY = 20  # local steps; a pump that starts or a tape that is lowered moves a
 
 
 def reached_gradually(readings: Network, levels: Floats) -> Mask:
-    """(well, step): where the level was seen to get there in several smaller moves, as no spike or shift does."""
+    """(well, step): where the level got there in several smaller moves, or within its noise, as no fault does."""
     firsts = np.flatnonzero(np.diff(readings.cell, prepend=-1))
     if len(firsts) == len(readings.level):
         return np.zeros(levels.shape, bool)
     moves = np.abs(np.diff(readings.level, prepend=0)) * (np.diff(readings.well, prepend=-1) == 0)
     course, largest = Courses.from_grid(levels), np.maximum.reduceat(moves, firsts)
-    return course.on_grid(np.abs(course.move) > 1.5 * np.maximum(largest, course.shifted(largest, -1)), levels.shape)
+    count, move = np.diff(firsts, append=len(moves)), np.abs(course.move)
+    in_the_noise = (count >= 12) & (move < 3 * np.add.reduceat(moves, firsts) / count)
+    return course.on_grid(in_the_noise | (move > 1.5 * np.maximum(largest, course.shifted(largest, -1))), levels.shape)
 
 
 def find_strays(readings: Network) -> Mask:

@@ -9,6 +9,7 @@ from wellcast.records.courses import Courses
 from wellcast.records.steps import Step
 
 _SWINGS = 1.5  # how many of the well's yearly ranges a jump must exceed
+_TO_A_KNOWN_LEVEL = 1.75  # times as many for a jump back to where the well has been, as after a very wet year
 _MOST_ALIKE = 4  # more jumps than this of a similar size are the well's habit, as with seasonal pumping
 _TO_CONFIRM = 2  # readings on the new datum
 _SHORT_GAP, _LONGEST_OFFSET = 2, 3  # years
@@ -41,7 +42,9 @@ def find_shifts(levels: Floats, cycle: Floats, step: Step, gradual: Mask, truste
     moved = (np.abs(course.move) > 0.7 * np.abs(jump)) & ~gradual[course.well, course.step]
     at = np.flatnonzero(_sudden(course, jump, step) & moved)
     swing = _yearly_range(course, jump, at, cycle, step)
-    at = at[np.abs(jump[at]) > swing[at] * _swings_needed(course, at, step)]
+    needed = swing.copy()
+    needed[at] *= _swings_needed(course, at, step)
+    at = at[np.abs(jump[at]) > needed[at]]
     for _ in range(2):  # a jump that only lasted by virtue of a rejected one goes too
         at = at[_lasting(course, jump, at, swing[at], step)]
 
@@ -51,7 +54,9 @@ def find_shifts(levels: Floats, cycle: Floats, step: Step, gradual: Mask, truste
     size = (jump[leaves] - jump[returns]) / 2 * ~vouched[leaves]
     edges[leaves], edges[returns] = size, -size
     offsets = np.where(vouched, 0, np.cumsum(edges).round(9))
-    shift = np.isin(np.arange(len(jump)), np.setdiff1d(at, [leaves, returns])) & ~vouched
+    at = np.setdiff1d(at, [leaves, returns])
+    at = at[~_seen_before(course, at) | (np.abs(jump[at]) > _TO_A_KNOWN_LEVEL * needed[at])]
+    shift = np.isin(np.arange(len(jump)), at) & ~vouched
     shift |= declared[course.well, course.step] & (edges == 0)
     return Shifts(course.on_grid(jump * shift, levels.shape), course.on_grid(offsets, levels.shape))
 
@@ -98,6 +103,13 @@ def _lasting(course: Courses, jump: Floats, at: Ints, swing: Floats, step: Step)
     since, until = (np.maximum(1.3 * swing * share, np.abs(jump[at]) / 8) for share in (np.sqrt(after / year), 1))
     undone = (earlier - later) / jump[at] > 0.5
     return (np.abs(later - rest[at]) <= since) & (np.abs(rest[at] - earlier) <= 1.5 * until) & ~undone
+
+
+def _seen_before(course: Courses, at: Ints) -> Mask:
+    """Whether each of these readings lies within the range of its well's earlier ones."""
+    edges = np.stack([course.start[at], at], axis=1).ravel()
+    low, high = (extreme.reduceat(course.level, edges)[::2] for extreme in (np.minimum, np.maximum))
+    return (low <= course.level[at]) & (course.level[at] <= high)
 
 
 def _paired(course: Courses, jump: Floats, at: Ints, step: Step) -> tuple[Ints, Ints]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wellcast.arrays import Floats, Mask, known_or, known_quantile, ratio
+from wellcast.arrays import Floats, Ints, Mask, known_or, known_quantile, ratio
 from wellcast.records.courses import Courses
 from wellcast.records.esd import generalized_esd
 
@@ -37,7 +37,7 @@ def find_spikes(levels: Floats, cycle: Floats, season: int) -> Mask:
     alone = outlier & (clear > needed)
     pairs = prominence(course, beside_pairs, 2) > _IN_PAIRS
     spike = alone | pairs | np.roll(pairs, 1)
-    spike[spike] = ~_yearly(course, levels, spike, season)
+    spike[spike] = ~_yearly(course, levels, spike, season) & ~_flickers(course, np.flatnonzero(spike))
     return course.on_grid(spike | _wild_ends(course, step, spike), levels.shape)
 
 
@@ -61,7 +61,7 @@ def local_steps(course: Courses, *widths: int) -> list[Floats]:
     least, steps = np.fmin(resolution, np.abs(course.level) / 100 + 0.01), []
     for width in widths:
         near, wide = (course.running_mean(size, (-reach, -1), (width + 1, width + reach)) for reach in (3, 13))
-        steps.append(np.fmax((near + 3 * wide + usual) / 5, least))
+        steps.append(np.fmax((2 * near + 2 * wide + usual) / 5, least))
     return steps
 
 
@@ -93,6 +93,14 @@ def _yearly(course: Courses, levels: Floats, spike: Mask, season: int) -> Mask:
 
     likeness = [ratio(departure(years), departure(0)) for years in (-1, 1)]
     return np.fmin(*likeness) > 0.6
+
+
+def _flickers(course: Courses, at: Ints) -> Mask:
+    """Whether the move is no more than the usual one of a level that rests between coarse marks."""
+    size = np.abs(course.pace)
+    moves = np.where(size > 1e-9, size, np.nan)
+    near, far = (course.mean_over(moves, (-reach, -2), (3, reach + 1), at=at) for reach in (26, 200))
+    return np.fmax(size[at], size[at + 1]) < 1.5 * known_or(near, far)
 
 
 def _wild_ends(course: Courses, step: Floats, spike: Mask) -> Mask:
