@@ -15,6 +15,7 @@ from wellcast.mapping.plane import Plane
 from wellcast.mapping.registry import STANDING, YARDSTICK, build
 
 COLUMNS = ["level", *BOUNDS]
+_KEENNESS = 6  # a model with 12% more squared error gets half the weight
 _CHUNK = 100_000  # sites at a time, which bounds memory
 
 
@@ -39,7 +40,7 @@ class Blend:
         }
         left_out = np.array([member.left_out for member in self.members.values()])
         error = np.mean((left_out - levels) ** 2, axis=1) + 1e-24
-        merit = [STANDING.get(name, 1) * (name in self.names) for name in self.members] * (error.min() / error) ** 2
+        merit = [STANDING.get(name, 1) * (name in self.names) for name in self.members] * (error.min() / error) ** _KEENNESS
         self.weights = merit / merit.sum()
         krigings: list[Kriging] = [member for member in self.members.values() if isinstance(member, Kriging)]
         self._guide = krigings[-1]

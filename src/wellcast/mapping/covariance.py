@@ -6,6 +6,7 @@ a ridge says little about the valley beside it.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -53,26 +54,26 @@ class Covariance:
         best = minimize(surprise, 0 * usual, jac=True, method="L-BFGS-B", bounds=bounds, options=options)  # type: ignore[call-overload]
         return cls(usual + deviation * best.x, trend)
 
-    @property
+    @cached_property
     def variances(self) -> Floats:
         return np.exp(self.parameters[:3])
 
-    @property
+    @cached_property
     def ranges(self) -> Floats:
         return np.exp(self.parameters[3:5])
 
-    @property
+    @cached_property
     def warp(self) -> Floats:
         """Takes positions to a plane where the covariance is the same in all directions; it keeps areas."""
         stretch, shear = np.exp(self.parameters[5] / 2), self.parameters[6]
         return np.array([[stretch, 0], [shear, 1 / stretch]])
 
-    @property
+    @cached_property
     def coefficient_variances(self) -> Floats:
         slope, covariates = self.parameters[7], np.split(self.parameters[8:], 2)[0]
         return np.exp([slope, slope, *covariates]) * self.trend
 
-    @property
+    @cached_property
     def covariate_weights(self) -> Floats:
         return np.exp(np.split(self.parameters[8:], 2)[1])
 

@@ -6,7 +6,10 @@ import numpy as np
 
 from wellcast.arrays import Floats
 from wellcast.mapping.neighbours import Neighbours
+from wellcast.mapping.trees import Nursery, as_tree_input, bootstrap, vote
 
+_TREES = 100
+_EXTRA_TREES = {"splitter": "random", "min_samples_leaf": 2, "max_features": 0.33}
 _BEARINGS = np.linspace(0, np.pi, 6, endpoint=False)  # cuts along six axes leave no blocks in the map
 
 
@@ -17,7 +20,6 @@ class NeighbourForest:
         self.seed = seed
 
     def fit(self, wells: Floats, levels: Floats) -> Self:
-        from sklearn.ensemble import ExtraTreesRegressor
         from sklearn.linear_model import BayesianRidge
 
         self._centre, self._scale = wells.mean(axis=0), np.where(wells.std(axis=0) > 0, wells.std(axis=0), np.inf)
@@ -26,15 +28,17 @@ class NeighbourForest:
         self._trend = BayesianRidge().fit(self._wells, levels)
         trend = self._trend.predict(self._wells)
         self._rest, self._neighbours = levels - trend, Neighbours(self._wells)
-        self._trees = ExtraTreesRegressor(
-            100, min_samples_leaf=2, max_features=0.33, bootstrap=True, oob_score=True, random_state=self.seed
-        ).fit(self._features(None), self._rest)
-        self.left_out = trend + self._trees.oob_prediction_
+        nursery = Nursery(self._features(None), self._rest, self.seed, **_EXTRA_TREES)
+        draws = bootstrap(len(wells), _TREES, self.seed)
+        self._trees = nursery.grow(draws)
+        votes, unseen = np.array([vote(tree, nursery.features) for tree in self._trees]), draws == 0
+        self.left_out = trend + np.sum(votes * unseen, axis=0) / np.maximum(unseen.sum(axis=0), 1)
         return self
 
     def predict(self, sites: Floats) -> Floats:
         sites = (sites - self._centre) / self._scale
-        return self._trend.predict(sites) + self._trees.predict(self._features(sites))
+        features = as_tree_input(self._features(sites))
+        return self._trend.predict(sites) + sum(vote(tree, features) for tree in self._trees) / _TREES
 
     def _features(self, sites: Floats | None) -> Floats:
         distance, row = self._neighbours.nearest(sites, 16)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from wellcast.arrays import Floats, Ints
 from wellcast.mapping.neighbours import Neighbours
@@ -29,7 +30,7 @@ def blocks(wells: Floats, size: int, rows: Ints | None = None) -> list[Ints]:
 
 def thinned(wells: Floats, stride: int) -> Ints:
     """About one well in `stride`, spread as the network is."""
-    return np.array([block[len(block) // 2] for block in blocks(wells, stride)])
+    return KDTree(wells[:, :2], leafsize=stride).indices[stride // 2 :: stride]
 
 
 def patches(wells: Floats) -> list[Patch]:

@@ -10,6 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from wellcast.arrays import Floats, Ints
+from wellcast.mapping.trees import Nursery, bootstrap
 from wellcast.tuning import Integer, Settings, Space
 
 MOST_TREES = 1000
@@ -30,9 +31,8 @@ def forest_space(features: int) -> Space:
 class Grove:
     """Fully grown trees as flat arrays of nodes, and the leaf that each row reaches in the trees that never saw it."""
 
-    def __init__(self, features: Floats, levels: Floats, draws: Ints, leaf: int, offered: int, seed: int) -> None:
-        self.features, self.levels, self.draws = features.astype(np.float32, order="C"), levels, draws
-        self.settings = {"min_samples_leaf": leaf, "max_features": offered, "random_state": np.random.RandomState(seed)}
+    def __init__(self, nursery: Nursery, draws: Ints) -> None:
+        self.nursery, self.draws = nursery, draws
         self.first_node, self.first_visit = [0], [0]
         self.value = np.empty(0, np.float32)
         self.parent, self.depth, self.parent_size, self.row, self.leaf = np.empty((5, 0), np.int32)
@@ -51,29 +51,20 @@ class Grove:
         return self.row[:visits], self.value[reached]
 
     def _grow(self, trees: int) -> None:
-        from sklearn import config_context
-        from sklearn.tree import DecisionTreeRegressor
-
         grown: list[tuple[np.ndarray, ...]] = [
             (self.value, self.parent, self.depth, self.parent_size, self.row, self.leaf)
         ]
-        model = DecisionTreeRegressor(**self.settings)
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            for draws in self.draws[len(self.first_node) - 1 : trees]:
-                tree = model.fit(self.features, self.levels, draws.astype(float), check_input=False).tree_
-                start, forks, rows = (
-                    self.first_node[-1],
-                    np.flatnonzero(tree.children_left > 0),
-                    np.where(draws == 0)[0],
-                )
-                parent = np.zeros(tree.node_count, int)
-                parent[tree.children_left[forks]] = parent[tree.children_right[forks]] = forks
-                parent_size = tree.n_node_samples[parent]
-                parent_size[0] = np.iinfo(np.int32).max  # the root is never cut
-                depth, leaves = tree.compute_node_depths() - 1, tree.apply(self.features[rows])
-                grown.append((tree.value.ravel(), start + parent, depth, parent_size, rows, start + leaves))
-                self.first_node.append(start + tree.node_count)
-                self.first_visit.append(self.first_visit[-1] + len(rows))
+        draws = self.draws[len(self.first_node) - 1 : trees]
+        for tree, unseen in zip(self.nursery.grow(draws), draws == 0, strict=True):
+            start, forks, rows = self.first_node[-1], np.flatnonzero(tree.children_left > 0), np.flatnonzero(unseen)
+            parent = np.zeros(tree.node_count, int)
+            parent[tree.children_left[forks]] = parent[tree.children_right[forks]] = forks
+            parent_size = tree.n_node_samples[parent]
+            parent_size[0] = np.iinfo(np.int32).max  # the root is never cut
+            depth, leaves = tree.compute_node_depths() - 1, tree.apply(self.nursery.features[rows])
+            grown.append((tree.value.ravel(), start + parent, depth, parent_size, rows, start + leaves))
+            self.first_node.append(start + tree.node_count)
+            self.first_visit.append(self.first_visit[-1] + len(rows))
         self.value, self.parent, self.depth, self.parent_size, self.row, self.leaf = (
             np.concatenate(parts, dtype=parts[0].dtype) for parts in zip(*grown, strict=True)
         )
@@ -84,9 +75,11 @@ class OutOfBagError:
 
     def __init__(self, features: Floats, levels: Floats, seed: int) -> None:
         rows, self.levels, self.best = len(levels), levels - levels.mean(), math.inf
-        self.draws = np.random.default_rng(seed).multinomial(rows, np.full(rows, 1 / rows), MOST_TREES)
+        self.draws = bootstrap(rows, MOST_TREES, seed)
         self._grove = lru_cache(max(200_000 // rows, 8))(
-            lambda leaf, offered: Grove(features, self.levels, self.draws, leaf, offered, seed)
+            lambda leaf, offered: Grove(
+                Nursery(features, self.levels, seed, min_samples_leaf=leaf, max_features=offered), self.draws
+            )
         )
 
     def __call__(self, settings: Settings) -> float:
