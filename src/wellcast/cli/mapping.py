@@ -28,7 +28,7 @@ def map(
     keep_remote: Annotated[bool, Option("--keep-remote", help="Keep wells that lie far from all others.")] = False,
     direction: Annotated[str | None, Option(help="head (up is wetter) or depth (down is drier).")] = None,
     unit: Annotated[str | None, Option(help="The levels' unit, as a label.")] = None,
-    models: Annotated[str | None, Option(help="Names to blend, such as ordinary,universal,forest.")] = None,
+    models: Annotated[str | None, Option(help="Names to blend, such as universal,forest.")] = None,
     recipe: Annotated[str | None, Option(help="bogura: compare that paper's models, and map its PSO forest.")] = None,
     seed: Annotated[int | None, Option(help="Fixes every random choice.", show_default="0; 42 in bogura")] = None,
     jobs: options.Jobs = None,

@@ -9,13 +9,13 @@ import pandas as pd
 from wellcast.arrays import Floats
 from wellcast.ensemble.intervals import BOUNDS
 from wellcast.mapping.intervals import Intervals
-from wellcast.mapping.kriging import Kriging
 from wellcast.mapping.neighbours import Neighbours
 from wellcast.mapping.plane import Plane
-from wellcast.mapping.registry import STANDING, YARDSTICK, build
+from wellcast.mapping.protocol import Guide
+from wellcast.mapping.registry import YARDSTICK, build
 
 COLUMNS = ["level", *BOUNDS]
-_KEENNESS = 6  # a model with 12% more squared error gets half the weight
+_KEENNESS = 4  # a model with 19% more squared error gets half the weight
 _CHUNK = 100_000  # sites at a time, which bounds memory
 
 
@@ -40,10 +40,9 @@ class Blend:
         }
         left_out = np.array([member.left_out for member in self.members.values()])
         error = np.mean((left_out - levels) ** 2, axis=1) + 1e-24
-        merit = [STANDING.get(name, 1) * (name in self.names) for name in self.members] * (error.min() / error) ** _KEENNESS
+        merit = [name in self.names for name in self.members] * (error.min() / error) ** _KEENNESS
         self.weights = merit / merit.sum()
-        krigings: list[Kriging] = [member for member in self.members.values() if isinstance(member, Kriging)]
-        self._guide = krigings[-1]
+        self._guide: Guide = [member for member in self.members.values() if isinstance(member, Guide)][-1]
         self._intervals = Intervals(wells, levels - self.weights @ left_out, self._guide.left_out_spread)
         return self
 

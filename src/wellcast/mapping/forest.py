@@ -1,56 +1,72 @@
-"""A forest that sees the levels of the wells around a place."""
+"""Two forests: one on place alone, and one that corrects kriging from the levels of the wells around."""
 
 from typing import Self
 
 import numpy as np
 
 from wellcast.arrays import Floats
+from wellcast.mapping.kriging import Kriging
 from wellcast.mapping.neighbours import Neighbours
-from wellcast.mapping.trees import Nursery, as_tree_input, bootstrap, vote
+from wellcast.mapping.trees import ExtraTrees
 
-_TREES = 100
-_EXTRA_TREES = {"splitter": "random", "min_samples_leaf": 2, "max_features": 0.33}
 _BEARINGS = np.linspace(0, np.pi, 6, endpoint=False)  # cuts along six axes leave no blocks in the map
 
 
-class NeighbourForest:
-    """Extra trees on what a linear trend leaves, since trees alone cannot follow a slope past the last well."""
+class PlaceForest:
+    """Extra trees on position and covariates. Unlike kriging, they can follow a step such as a terrace's edge."""
 
     def __init__(self, seed: int) -> None:
-        self.seed = seed
+        self._trees = ExtraTrees(100, leaf=2, offered=0.7, seed=seed)
 
     def fit(self, wells: Floats, levels: Floats) -> Self:
-        from sklearn.linear_model import BayesianRidge
-
-        self._centre, self._scale = wells.mean(axis=0), np.where(wells.std(axis=0) > 0, wells.std(axis=0), np.inf)
-        self._scale[:2] = wells[:, :2].std(axis=0).max() or np.inf
-        self._wells = (wells - self._centre) / self._scale
-        self._trend = BayesianRidge().fit(self._wells, levels)
-        trend = self._trend.predict(self._wells)
-        self._rest, self._neighbours = levels - trend, Neighbours(self._wells)
-        nursery = Nursery(self._features(None), self._rest, self.seed, **_EXTRA_TREES)
-        draws = bootstrap(len(wells), _TREES, self.seed)
-        self._trees = nursery.grow(draws)
-        votes, unseen = np.array([vote(tree, nursery.features) for tree in self._trees]), draws == 0
-        self.left_out = trend + np.sum(votes * unseen, axis=0) / np.maximum(unseen.sum(axis=0), 1)
+        self._origin, self._datum = wells.mean(axis=0), levels.mean()
+        self.left_out = self._datum + self._trees.fit(_place(wells - self._origin), levels - self._datum).out_of_bag
         return self
 
     def predict(self, sites: Floats) -> Floats:
-        sites = (sites - self._centre) / self._scale
-        features = as_tree_input(self._features(sites))
-        return self._trend.predict(sites) + sum(vote(tree, features) for tree in self._trees) / _TREES
+        return self._datum + self._trees.predict(_place(sites - self._origin))
 
-    def _features(self, sites: Floats | None) -> Floats:
+
+class KrigingForest:
+    """Universal kriging, plus extra trees that learn its errors at wells left out.
+
+    Kriging weighs wells by position alone. The trees also see what the wells read, and so when one is out of line.
+    """
+
+    def __init__(self, seed: int) -> None:
+        self._trees = ExtraTrees(60, leaf=6, offered=0.25, seed=seed)
+
+    def fit(self, wells: Floats, levels: Floats) -> Self:
+        self._wells, self._levels, self._neighbours = wells, levels, Neighbours(wells)
+        self._kriging = kriging = Kriging(trend=True).fit(wells, levels)
+        self._trees.fit(self._features(None, kriging.left_out), levels - kriging.left_out)
+        self.left_out, self.left_out_spread = kriging.left_out + self._trees.out_of_bag, kriging.left_out_spread
+        return self
+
+    def predict(self, sites: Floats) -> Floats:
+        return self.predict_with_spread(sites)[0]
+
+    def predict_with_spread(self, sites: Floats) -> tuple[Floats, Floats]:
+        kriged, spread = self._kriging.predict_with_spread(sites)
+        return kriged + self._trees.predict(self._features(sites, kriged)), spread
+
+    def _features(self, sites: Floats | None, kriged: Floats) -> Floats:
         distance, row = self._neighbours.nearest(sites, 16)
-        places = self._wells if sites is None else sites
+        places, around = self._wells if sites is None else sites, self._levels[row] - kriged[:, None]
         weight = 1 / (distance + 0.07 * distance[:, -1:] + 1e-9) ** 2
         weight /= weight.sum(axis=1, keepdims=True)
         return np.column_stack(
             [
-                places[:, :2] @ [np.cos(_BEARINGS), np.sin(_BEARINGS)],
-                np.sum(weight * self._rest[row], axis=1),
-                np.median(self._rest[row[:, :7]], axis=1),
-                places[:, 2:],
+                _place(places - self._wells.mean(axis=0)),
                 places[:, 2:] - np.einsum("sn,snc->sc", weight, self._wells[row, 2:]),
+                kriged - self._levels.mean(),
+                distance[:, 0],
+                np.sum(weight * around, axis=1),
+                *(around[:, :count].mean(axis=1) for count in (1, 3, 16)),
+                *(summary(around[:, :7], axis=1) for summary in (np.median, np.std, np.min, np.max)),
             ]
         )
+
+
+def _place(places: Floats) -> Floats:
+    return np.column_stack([places[:, :2] @ [np.cos(_BEARINGS), np.sin(_BEARINGS)], places[:, 2:]])

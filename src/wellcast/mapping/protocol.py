@@ -1,6 +1,6 @@
 """What a model of the water table must do: scikit-learn's two verbs, and an honest look at its own wells."""
 
-from typing import Protocol, Self
+from typing import Protocol, Self, runtime_checkable
 
 from wellcast.arrays import Floats
 
@@ -11,3 +11,12 @@ class SpatialModel(Protocol):
     def fit(self, wells: Floats, levels: Floats) -> Self: ...
 
     def predict(self, sites: Floats) -> Floats: ...
+
+
+@runtime_checkable
+class Guide(Protocol):
+    """A model that also says how the size of its error varies from place to place."""
+
+    left_out_spread: Floats
+
+    def predict_with_spread(self, sites: Floats) -> tuple[Floats, Floats]: ...

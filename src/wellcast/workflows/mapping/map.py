@@ -123,7 +123,7 @@ def map(
     wanted = None if covariates is None else [name for name in items(covariates) if name.lower() != "none"]
     if not set(settings.models) & set(COVARIATE_MODELS):
         if wanted or rasters:
-            raise InputError(f"Only the models {' and '.join(COVARIATE_MODELS)} use covariates. Add one to --models.")
+            raise InputError(f"Only the models {', '.join(COVARIATE_MODELS)} use covariates. Add one to --models.")
         wanted = []
     known = Covariates.gather(survey, quantities.heading, wanted, rasters or {})
     targets = {"grid": Places(scene.places, known.at(scene.places))}
