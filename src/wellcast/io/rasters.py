@@ -29,12 +29,12 @@ def sample_raster(path: Path, places: Floats, crs: Any, assumed: Any) -> Floats:
             x, y = places[:, :2].T.copy()
             if crs is not None:
                 x, y = Transformer.from_crs(crs, raster.crs or assumed, always_xy=True).transform(x, y)
-            known = np.isfinite(x + y)
-            column, row = ~raster.transform * (np.where(known, x, np.nan), np.where(known, y, np.nan))
+            position = np.where(np.isfinite(x + y), [x, y, np.ones(len(x))], np.nan)
+            column, row, _ = np.reshape(tuple(~raster.transform), (3, 3)) @ position
             cells = pd.DataFrame({"row": row, "column": column})
             cells = cells[(row >= 0) & (row < raster.height) & (column >= 0) & (column < raster.width)].astype(int)
             for _, part in cells.groupby([cells["row"] // _WINDOW, cells["column"] // _WINDOW]):
-                window = [(part[axis].min(), part[axis].max() + 1) for axis in cells]
+                window = tuple((part[axis].min(), part[axis].max() + 1) for axis in cells)
                 band = raster.read(1, window=window, masked=True).astype(float).filled(np.nan)
                 values[part.index] = (
                     band[tuple((part - part.min()).to_numpy().T)] * raster.scales[0] + raster.offsets[0]

@@ -33,6 +33,9 @@ class KrigingForest:
     Kriging weighs wells by position alone. The trees also see what the wells read, and so when one is out of line.
     """
 
+    left_out: Floats
+    left_out_spread: Floats
+
     def __init__(self, seed: int) -> None:
         self._trees = ExtraTrees(60, leaf=6, offered=0.25, seed=seed)
 

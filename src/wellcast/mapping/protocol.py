@@ -14,7 +14,7 @@ class SpatialModel(Protocol):
 
 
 @runtime_checkable
-class Guide(Protocol):
+class Guide(SpatialModel, Protocol):
     """A model that also says how the size of its error varies from place to place."""
 
     left_out_spread: Floats

@@ -11,6 +11,7 @@ Reasons = NDArray[np.object_]
 _DEGREE_KM = 111.2
 _NEAR_KM = 25  # a well this close is a background well, however small the site
 _SMALLEST_GROUP = 4  # so many remote wells side by side are a second study area
+_MOST_MISTYPED = 0.1  # a larger share of remote wells is a regional network around a dense site
 # A slip, and the factors that would undo it.
 _SLIPS: dict[str, list[tuple[float, float]]] = {
     "a sign seems to be wrong": [(-1, 1), (1, -1), (-1, -1)],
@@ -61,6 +62,8 @@ class Extent:
         reasons = self.slips(positions)
         remote = np.flatnonzero(~self.holds(positions) & (reasons == ""))
         places, place = np.unique(self._flat(positions[remote]), axis=0, return_inverse=True)
+        if len(places) >= max(_SMALLEST_GROUP, _MOST_MISTYPED * len(positions)):
+            return reasons
         if len(places) >= _SMALLEST_GROUP:
             company = Neighbours(places).nearest(None, _SMALLEST_GROUP - 1)[0][:, -1]
             remote = remote[(company > np.hypot(*places.T) / 2)[place]]

@@ -120,10 +120,8 @@ def _wells(view: View, key: str, coloured: bool) -> Template:
     if not coloured:
         return trace | {"marker": {"color": INK, "size": 1 if is_crowded else 2.5}}
     outline = {"color": INK, "width": 0 if is_crowded else 0.6}
-    # Plotly's colour lists take no blanks: a well with no value is drawn clear.
-    fills = ["rgba(0,0,0,0)" if value is None else value for value in view.series[key]]
     size = 2.5 if is_crowded else 7 if len(view.places) < 300 else 5
-    return trace | {"marker": {"color": fills, "coloraxis": "coloraxis", "size": size, "line": outline}}
+    return trace | {"marker": {"color": view.series[key], "coloraxis": "coloraxis", "size": size, "line": outline}}
 
 
 def _colours(view: View, dry_to_wet: tuple[str, ...], low: float, high: float) -> Template:

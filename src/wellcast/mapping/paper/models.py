@@ -1,7 +1,8 @@
 """The paper's thirteen models: five learners before and after randomized search, and three tuned forests."""
 
+import math
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -48,7 +49,7 @@ class PaperModel:
         inputs = self.features.transform(None)
         self.tuning = self._tune(inputs)
         self.settings = self.tuning.best.settings if self.tuning else {}
-        self._estimator = learner(self.learner, self.settings, self.seed).fit(inputs, levels)
+        self._estimator = self._trained(self.settings, inputs, levels)
         self.fitted: Floats = self._estimator.predict(inputs).astype(float)
         return self
 
@@ -58,9 +59,16 @@ class PaperModel:
     def cross_predict(self, settings: Settings) -> Floats:
         predicted = np.empty(len(self._levels))
         for hidden, inputs, hidden_inputs in self._folds:
-            estimator = learner(self.learner, settings, self.seed).fit(inputs, self._levels[~hidden])
-            predicted[hidden] = estimator.predict(hidden_inputs)
+            predicted[hidden] = self._trained(settings, inputs, self._levels[~hidden]).predict(hidden_inputs)
         return predicted
+
+    def _trained(self, settings: Settings, inputs: Floats, levels: Floats) -> Any:
+        from sklearn import config_context
+
+        if "max_samples" in settings:  # given as a share of few rows, it makes scikit-learn warn
+            settings = settings | {"max_samples": math.ceil(settings["max_samples"] * len(levels))}
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            return learner(self.learner, settings, self.seed).fit(inputs, levels)
 
     def _tune(self, inputs: Floats) -> Tuning | None:
         if self.search is None:
@@ -93,7 +101,10 @@ class KrigedModel:
 
     def fit(self, wells: Floats, levels: Floats) -> Self:
         self.model.fit(wells, levels)
-        self.left_out = self.model.cross_predict(self.model.settings)
+        settings = self.model.settings
+        if self.model.search in FOREST_SEARCHES:  # more trees would add time, and change the errors' size little
+            settings = settings | {"n_estimators": min(settings["n_estimators"], 50)}
+        self.left_out = self.model.cross_predict(settings)
         self._kriging = Kriging(trend=False).fit(wells, self.model.fitted)
         return self
 

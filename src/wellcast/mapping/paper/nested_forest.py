@@ -13,14 +13,13 @@ from wellcast.arrays import Floats, Ints
 from wellcast.mapping.trees import Nursery, bootstrap
 from wellcast.tuning import Integer, Settings, Space
 
-MOST_TREES = 1000
-_STAGES = (40, 160)  # trees after which a candidate may be given up
-_HOPELESS = (1.02, 1.005)  # how far its foreseen error may then lie above the best so far
+_STAGES = (24, 96, 384)  # trees after which a candidate may be given up
+_HOPELESS = (1.01, 1.003, 1)  # how far its error must then lie above the best candidate's
 
 
 def forest_space(features: int) -> Space:
     return {
-        "n_estimators": Integer(1, MOST_TREES),
+        "n_estimators": Integer(1, 1000),
         "max_depth": Integer(1, 30),
         "min_samples_split": Integer(2, 30),
         "min_samples_leaf": Integer(1, 20),
@@ -71,34 +70,36 @@ class Grove:
 
 
 class OutOfBagError:
-    """An objective for `forest_space`: the mean squared error. All candidates share one set of bootstrap samples."""
+    """An objective for `forest_space`: the mean squared error to expect. All candidates share the bootstrap samples.
+
+    A small forest's own out-of-bag error is mostly luck, which a search would find and a refit would lose. So every
+    size is judged from the same trees: the error of an endless forest, plus the noise that this size leaves in.
+    """
 
     def __init__(self, features: Floats, levels: Floats, seed: int) -> None:
-        rows, self.levels, self.best = len(levels), levels - levels.mean(), math.inf
-        self.draws = bootstrap(rows, MOST_TREES, seed)
-        self._grove = lru_cache(max(200_000 // rows, 8))(
+        rows, self.levels = len(levels), levels - levels.mean()
+        self.draws = bootstrap(rows, _STAGES[-1], seed)
+        self._leader = [math.inf] * len(_STAGES)  # the best candidate's error at each stage
+        self._grove = lru_cache(max(400_000 // rows, 8))(
             lambda leaf, offered: Grove(
                 Nursery(features, self.levels, seed, min_samples_leaf=leaf, max_features=offered), self.draws
             )
         )
 
     def __call__(self, settings: Settings) -> float:
-        trees = settings["n_estimators"]
-        for stage, margin in zip(_STAGES, _HOPELESS, strict=True):
-            if stage < trees and (foreseen := self.error(settings, stage)) > margin * self.best:
-                return foreseen
-        error = self.error(settings, trees)
-        self.best = min(self.best, error)
-        return error
+        errors, best = [], self._leader[-1]
+        for trees, margin, leader in zip(_STAGES, _HOPELESS, self._leader, strict=True):
+            errors.append(self.error(settings, trees))
+            if errors[-1] >= margin * max(leader, best):
+                return errors[-1]
+        self._leader = errors
+        return errors[-1]
 
     def error(self, settings: Settings, trees: int) -> float:
-        """From the first `trees` trees, less the noise that the rest would average away."""
+        """As estimated from the first `trees` trees."""
         grove = self._grove(settings["min_samples_leaf"], settings["max_features"])
         row, vote = grove.votes(trees, settings["max_depth"], settings["min_samples_split"])
         count = np.maximum(np.bincount(row, minlength=len(self.levels)), 1)  # a row with no vote gets the mean
         mean = np.bincount(row, vote, len(count)) / count
-        error = float(np.mean((mean - self.levels) ** 2))
-        if trees == settings["n_estimators"]:
-            return error
-        noise = (np.bincount(row, vote**2, len(count)) / count - mean**2) / np.maximum(count - 1, 1)
-        return error - float(noise.mean()) * (1 - trees / settings["n_estimators"])
+        variance = np.bincount(row, (vote - mean[row]) ** 2, len(count)) / np.maximum(count - 1, 1)
+        return float(np.mean((mean - self.levels) ** 2 + variance * (1 / settings["n_estimators"] - 1 / count)))

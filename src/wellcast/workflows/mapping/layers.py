@@ -29,9 +29,6 @@ class Places:
     def inputs(self, names: tuple[str, ...]) -> Floats:
         return np.column_stack([self.positions, self.covariates[list(names)].to_numpy(float)])
 
-    def take(self, rows: np.ndarray) -> "Places":
-        return Places(self.positions[rows], self.covariates[rows])
-
 
 @dataclass(frozen=True)
 class Layer:

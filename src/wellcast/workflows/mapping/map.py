@@ -26,7 +26,7 @@ from wellcast.workflows.mapping.result import Map, map_files
 from wellcast.workflows.mapping.scene import Scene, Sites
 from wellcast.workflows.mapping.settings import Settings, items, require_positive
 from wellcast.workflows.mapping.summary import understood
-from wellcast.workflows.mapping.survey import FEWEST_POSITIONS, Survey
+from wellcast.workflows.mapping.survey import Survey
 from wellcast.workflows.reading import DIRECTIONS, Convention
 from wellcast.workflows.result import Folder
 
@@ -105,6 +105,8 @@ def map(
     settings, system = Settings.parse(models, recipe, seed, classes), None if crs is None else parse_crs(crs)
     direction = direction and choose("direction", direction, DIRECTIONS)
     if out is not None:
+        if (Path(out) / "forecast.csv").exists():
+            raise InputError(f"{out}: holds a forecast, whose report and tables would be lost. Choose another --out.")
         check_destination(Path(out), map_files(settings, sites=at is not None, change=forecast is not None))
 
     hints, named = Layout(**{"level_column": value} | layout), (x_column, y_column)
@@ -133,11 +135,7 @@ def map(
         print(understood(survey, quantities), file=sys.stderr)
 
     workers, wells = Workers(jobs, progress=verbose), Places(survey.places, known.at_wells)
-    layers = {
-        name: layer
-        for name in quantities.values
-        if (layer := _layer(name, quantities, survey, wells, targets, settings, workers))
-    }
+    layers = {name: _layer(name, quantities, survey, wells, targets, settings, workers) for name in quantities.values}
     levels = quantities.values["level"][survey.used]
     comparison = None
     if settings.recipe:
@@ -158,20 +156,15 @@ def _layer(
     targets: dict[str, Places],
     settings: Settings,
     workers: Workers,
-) -> Layer | None:
-    """None if too few wells have the quantity."""
+) -> Layer:
     values = quantities.values[name][survey.used]
-    rows = ~np.isnan(values)
-    wells, values = wells.take(rows), values[rows]
-    if len(np.unique(wells.positions, axis=0)) < FEWEST_POSITIONS:
-        return None
     # Where no well is artesian, the map must not put the water above the ground.
     below_ground = name == "level" and quantities.convention.direction == "depth" and values.min() >= 0
     blend = Blend(settings.models, survey.plane, settings.seed, floor=0 if below_ground else -np.inf)
     layer = Layer.make(blend, wells, values, targets, workers, f"Mapping the {name}")
     if quantities.doubt is None:
         return layer
-    doubt = quantities.doubt[survey.used][rows]
+    doubt = quantities.doubt[survey.used]
     widened = {
         key: with_doubt(said, targets[key].positions, wells.positions, doubt, blend.floor)
         for key, said in layer.predictions.items()

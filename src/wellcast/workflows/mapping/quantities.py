@@ -20,8 +20,6 @@ from wellcast.mapping.screening import Reasons
 from wellcast.workflows.mapping.survey import measured
 from wellcast.workflows.reading import Convention
 
-_CURRENT = pd.Timedelta(days=100)  # an older last reading is of another season than today's
-
 
 @dataclass(frozen=True)
 class Quantities:
@@ -58,12 +56,14 @@ def from_forecast(points: Points, forecast: Any, date: Any) -> Quantities:
             f"({listed(at_date.index[:3].tolist())}). Name the column that holds the same names with --well-column."
         )
     rows, today = at_date.reindex(names), wells["last_date"].max()
-    step = future["date"].min() - today
-    change = (rows["level"] - rows["last_level"]).where(today - rows["last_date"] <= max(_CURRENT, step))
+    # Wells were last read on different dates. Today's level lies between that reading and the first forecast.
+    first = future[future["date"] == future["date"].min()].set_index("well").reindex(names)
+    elapsed = (today - rows["last_date"]) / (first["date"] - rows["last_date"])
+    change = rows["level"] - (1 - elapsed) * rows["last_level"] - elapsed * first["level"]
     level = rows["level"].to_numpy(float)
     return Quantities(
         {"level": level, "change": change.to_numpy(float)},
-        np.where(np.isnan(level), "it has no forecast", "").astype(object),
+        np.where(change.isna(), "it has no forecast", "").astype(object),
         Convention(settings.get("direction"), settings.get("unit")),
         doubt=rows[list(BOUNDS)].to_numpy(float) - level[:, None],
         period=(today, when),

@@ -89,11 +89,8 @@ class Map(Result):
         table.insert(1, "line", survey.points.table.cells.index.astype("Int64"))
         for name, values in self._quantities.values.items():
             table[name] = values
-            if name in self._layers:
-                rows, prefix = table.index[survey.used & ~np.isnan(values)], _prefix(name)
-                said = self._layers[name].held_out["random"].set_axis(rows)
-                table[f"{prefix}predicted"] = said["level"]
-                table[f"{prefix}residual"] = table[name] - said["level"]
+            said = self._layers[name].held_out["random"]["level"].set_axis(table.index[survey.used])
+            table[f"{_prefix(name)}predicted"], table[f"{_prefix(name)}residual"] = said, table[name] - said
         table["status"], table["reason"] = np.where(survey.used, "used", "left out"), survey.reasons
         missing = pd.DataFrame({"well": unplaced, "status": "left out", "reason": "it has a forecast but no position"})
         return pd.concat([table, missing], ignore_index=True) if unplaced else table

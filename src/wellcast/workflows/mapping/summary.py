@@ -48,7 +48,7 @@ def summarise(
         f"The level{when} runs from {level.min():,.2f} to {level.max():,.2f}{unit}, mapped from "
         f"{counted(len(scene.footprint.wells), 'well')} on cells of {plane.length(scene.grid.size)}. "
         + _reach(scene, plane),
-        _change(quantities, layers, wells, unit),
+        _change(quantities, layers, unit),
         _accuracy(layers["level"].scores, plane, unit, is_forecast=bool(quantities.period)),
         _covariates(list(covariates.at_wells.columns), targets, layers["level"].scores, unit),
         _left_out(wells[wells["status"] != "used"]),
@@ -65,11 +65,9 @@ def _reach(scene: Scene, plane: Plane) -> str:
     return f"It fills the boundary, {remote:.0%} of which lies more than {plane.length(reach)} from a well."
 
 
-def _change(quantities: Quantities, layers: dict[str, Layer], wells: pd.DataFrame, unit: str) -> str:
+def _change(quantities: Quantities, layers: dict[str, Layer], unit: str) -> str:
     if not quantities.period:
         return ""
-    if "change" not in layers:
-        return "Too few wells have a recent reading for the change to be mapped."
     (today, when), said = quantities.period, layers["change"].predictions["grid"]
     words = {"head": ("rises", "falls"), "depth": ("falls", "rises")}.get(quantities.convention.direction or "")
     up, down = words or ("goes up", "goes down")
@@ -81,9 +79,7 @@ def _change(quantities: Quantities, layers: dict[str, Layer], wells: pd.DataFram
     )
     if 45 < (when - today).days % 365.25 < 320:
         text += " The two dates lie in different seasons, so the change includes the seasonal swing."
-    if stale := int((wells["change"].isna() & (wells["status"] == "used")).sum()):
-        text += f" The change leaves out {counted(stale, 'well')} with no recent reading."
-    return text
+    return text + _no_pattern(layers["change"].scores, "changes")
 
 
 def _accuracy(scores: pd.DataFrame, plane: Plane, unit: str, is_forecast: bool) -> str:
@@ -99,9 +95,12 @@ def _accuracy(scores: pd.DataFrame, plane: Plane, unit: str, is_forecast: bool) 
     )
     if is_forecast:
         text += " That is the error of interpolation alone; the map's bounds add the forecast's."
-    if random["r2"] < _LEAST_R2:
-        text += " The wells show almost no pattern in space: the map is little better than their mean."
-    return text
+    return text + _no_pattern(scores, "levels")
+
+
+def _no_pattern(scores: pd.DataFrame, what: str) -> str:
+    text = f" The wells' {what} show almost no pattern in space: their map is no guide beyond its mean."
+    return text if scores["r2"].iloc[0] < _LEAST_R2 else ""
 
 
 def _covariates(known: list[str], targets: dict[str, Places], scores: pd.DataFrame, unit: str) -> str:
