@@ -35,3 +35,8 @@ def test_eastings_and_northings_are_planar(tmp_path):
 def test_an_unclear_column_to_map_is_asked_for(tmp_path):
     with pytest.raises(InputError, match="--value"):
         value_column(read(tmp_path, "x,y,spring,autumn\n1,2,3,4\n"))
+
+
+def test_the_column_to_map_may_be_named_without_its_unit(tmp_path):
+    (tmp_path / "wells.csv").write_text("x,y,Spring (m),Autumn (m)\n1,2,3,4\n")
+    assert value_column(read_points(tmp_path / "wells.csv", Layout(level_column="autumn"))) == "Autumn (m)"

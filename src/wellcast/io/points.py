@@ -19,7 +19,11 @@ _DEGREES = (
     r"(lat|latt?itude?|breite)( [nsy]| north| south)?",
 )
 _PLANAR = (r"x|east(ing)?s?|utm ?e|rechtswert|ostwert", r"y|north(ing)?s?|utm ?n|hochwert|nordwert")
-_USUAL_HEADINGS = ("lon", "lat", "longitude", "latitude", "x", "y", "easting", "northing")
+_USUAL_HEADINGS = [  # by which the header is told from any titles
+    f"{axis} {note}"
+    for axis in ("lon", "long", "lat", "longitude", "latitude", "x", "y", "easting", "northing")
+    for note in ("", "n", "e", "s", "w", "m", "km", "dd", "dms", "deg", "degrees", "wgs84", "utm", "coord")
+]
 _PART = r"(\d+(?:[.,]\d+)?)"
 _ANGLE = re.compile(
     rf"([NSEW+-]?) ?{_PART}(?:[°º˚d: ]+{_PART}(?:['\u2032m: ]+{_PART})?)?[°º˚'\u2032\u2033\u201d\" ]*([NSEW]?)"
@@ -77,8 +81,9 @@ def points_of(table: Table, named: tuple[str | None, str | None] = (None, None),
 def value_column(points: Points) -> str:
     """The column to map: the one that was named, or the only one that sounds like a water level."""
     table = points.table
-    if table.layout.level_column:
-        heading = table.heading(table.layout.level_column, "--value")
+    if name := table.layout.level_column:
+        with_unit = [h for h in table.headings if re.fullmatch(rf"(?i){re.escape(name)} ?[(\[].*", h)]
+        heading = table.find(name) or (with_unit[0] if len(with_unit) == 1 else table.heading(name, "--value"))
         if heading in points.columns.values():
             raise table.error(f"'{heading}' names or places the wells. Give --value the column of levels.")
         return heading
