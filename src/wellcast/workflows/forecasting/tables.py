@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wellcast.arrays import Dates, known_or
+from wellcast.arrays import Dates, Mask, known_or
 from wellcast.ensemble.forecaster import Outlook
 from wellcast.ensemble.intervals import BOUNDS
 from wellcast.ensemble.panel import FEWEST_READINGS, forecastable
@@ -38,6 +38,9 @@ def wells_table(network: Network, history: History, outlook: Outlook, flags: pd.
     )
     counts = pd.crosstab(flags["well"], flags["flag"]).reindex(wells, fill_value=0)
 
+    last_dry = flags[flags["flag"] == "dry"].groupby("well")["date"].max().reindex(wells).to_numpy("datetime64[D]")
+    last_dates = dates["max"].to_numpy("datetime64[D]")
+
     horizon = outlook.level.shape[1]
     same_season = Fitted.fit(MODELS["seasonal-naive"], history, horizon, 0).predict(
         history, horizon, forecastable(history)
@@ -46,7 +49,7 @@ def wells_table(network: Network, history: History, outlook: Outlook, flags: pd.
     models = np.array(list(outlook.forecaster.panel.members), object)
     table = {
         "status": np.where(issued, "forecast", "skipped"),
-        "note": _notes(history, outlook, dates["max"].to_numpy("datetime64[D]")),
+        "note": _notes(history, outlook, last_dates, last_dry >= last_dates),
         "first_date": dates["min"].to_numpy("datetime64[s]"),
         "last_date": dates["max"].to_numpy("datetime64[s]"),
         "readings": history.readings,
@@ -63,7 +66,7 @@ def wells_table(network: Network, history: History, outlook: Outlook, flags: pd.
     return pd.DataFrame(table, wells).round(dict.fromkeys(numbers, DECIMALS)).reset_index()
 
 
-def _notes(history: History, outlook: Outlook, last_dates: Dates) -> list[str]:
+def _notes(history: History, outlook: Outlook, last_dates: Dates, dry: Mask) -> list[str]:
     """Why a well was skipped, or what to bear in mind about its forecast."""
     members = outlook.forecaster.panel.members
     asked = [(name, number) for number, name in enumerate(members) if name in outlook.forecaster.settings.models]
@@ -78,6 +81,7 @@ def _notes(history: History, outlook: Outlook, last_dates: Dates) -> list[str]:
             short = ", ".join(name for name, number in asked if not supported[number][row])
             unfitted = ", ".join(name for name, n in asked if supported[n][row] and not outlook.shares[n, row])
             parts = (
+                dry[row] and "dry, or probably dry, at its last visit: the water may lie deeper than forecast",
                 history.silence[row] >= history.step.season and f"no reading since {last_dates[row]}",
                 outlook.rows[row] < 0 and "new since the model was trained",
                 short and f"record too short for {short}",
