@@ -115,6 +115,11 @@ LAYOUTS = {
         "Visit,Values,,\ndate,007,P 2,Mill\n2020-01-15,12.5,3,4\n2020-02-15,12.75,3.1,4.1\n",
         ("007", "2020-01-15", None, None),
     ),
+    "time first": (
+        "Date,Bore Level (m)\n09:00:00 15/01/2020,12.5\n09:00:00 16/01/2020,12.75\n",
+        ("file", "2020-01-15 09:00", "m", None),
+    ),
+    "water years": ("Well,2009-10,2010-11\nA,12.5,12.75\n", ("A", "2009-01-01", None, None)),
     "no header": ("2020-01-15,12.5\n2020-02-15,12.75\n", ("file", "2020-01-15", None, None)),
     "years by months": ("Year,Jan,Feb,Mar,Mean\n2020,12.5,12.75,,12.6\n", ("file", "2020-01-01", None, None)),
     "months as columns": ("Well,Lat,Jan-20,Feb-20\nA,24.1,12.5,12.75\n", ("A", "2020-01-01", None, None)),

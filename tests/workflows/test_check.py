@@ -94,6 +94,12 @@ def test_readings_can_be_removed_and_a_small_shift_declared():
     np.testing.assert_allclose(result.cleaned["level"], course(table["date"]) + 0.8, atol=0.1)
 
 
+@pytest.mark.parametrize(("date", "count"), [("2000-01-02", 24), ("2000-01-02T00:00:00", 1), ("2000-01-02 05:00", 1)])
+def test_an_overrule_covers_a_day_or_one_time(date, count):
+    flags = wellcast.check(readings(wells=1, freq="h"), overrules=decided("A", date, "remove")).flags
+    assert flags["flag"].tolist() == ["overruled"] * count
+
+
 @pytest.mark.parametrize(
     ("overrules", "message"),
     [
@@ -122,7 +128,9 @@ def test_a_forecast_carries_no_shift_into_its_trend_and_no_recovery_into_a_dry_w
     table = readings(wells=2, trend=0.8, swing=0.4).astype({"level": object})
     table.loc[125:143, "level"] += 15
     table.loc[270:, "level"] = "dry"
-    forecast = wellcast.forecast(table, "3y", models="trend-season", direction="depth", jobs=1).forecast
+    result = wellcast.forecast(table, "3y", models="trend-season", direction="depth", jobs=1)
+    forecast = result.forecast
+    assert result.wells["note"].str.contains("dry").tolist() == [False, True]
     expected = course(forecast["date"], trend=0.8, swing=0.4) + 15 * (forecast["well"] == "A")
     np.testing.assert_allclose(forecast["level"], expected, atol=0.6)
 

@@ -11,6 +11,7 @@ from wellcast.io.text import Column, by_spelling
 _DAY_AND_CLOCK = (
     r"^(?P<day>.*?[^T\s,_-])(?:[T\s,_-]+(?P<clock>\d\d?[:h]\d\d.*|\d\d? ?[APap][Mm])|\s+(?P<dots>\d\d?\.\d\d\.00))?$"
 )
+_CLOCK_FIRST = r"^(\d\d?:\d\d(?::\d\d)?)[ _]+(\d+[-/.].+)$"
 _CLOCK = re.compile(
     r"(?:\S*[T ])??(\d\d?)(?:[:h.](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?)?\s*(?:([ap])\.?m\.?)?"
     r"\s*([a-z]{1,5})?\s*(?:([+-])(\d\d?):?(\d\d)?)?",
@@ -23,7 +24,8 @@ def split_clock(spellings: Column) -> tuple[Column, Column]:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    parts = pc.extract_regex(pa.array(spellings.to_numpy(object), pa.string()), _DAY_AND_CLOCK).flatten()
+    texts = pc.replace_substring_regex(pa.array(spellings.to_numpy(object), pa.string()), _CLOCK_FIRST, r"\2 \1")
+    parts = pc.extract_regex(texts, _DAY_AND_CLOCK).flatten()
     day, clock = (
         pd.Series(part.fill_null("").to_pandas().to_numpy(object), spellings.index, dtype=object)
         for part in (parts[0], pc.binary_join_element_wise(parts[1], parts[2], ""))

@@ -91,6 +91,7 @@ def _parse_days(spellings: Column, order: str | None) -> Times:
     texts = [spelling.strip("'") for spelling in spellings.tolist()]
     counted = _counted(spellings.str.strip("'"))
     tokens = [_tokens(text) if open_ else [] for text, open_ in zip(texts, np.isnat(counted), strict=True)]
+    tokens = _without_second_years(tokens)
     if order is None and all(len(each[0]) == 4 and each[0].isdecimal() for each in tokens if each):
         order = "ymd"
     fields = {each: [_fields(parts, each) for parts in tokens] for each in ([order] if order else DATE_ORDERS)}
@@ -124,6 +125,13 @@ def _tokens(text: str) -> list[str]:
     if re.fullmatch(r"\d{8}", text):
         return [text[:2], text[2:4], text[4:]]
     return _TOKEN.findall(" ".join(_NOISE.sub("", words(text.translate(_CJK_MARKS))).split())) if len(text) < 50 else []
+
+
+def _without_second_years(tokens: list[list[str]]) -> list[list[str]]:
+    """2009-10, 2010-11 and 2011-12 are water years, not months. Each stands for the year in which it begins."""
+    numbers = [each for each in tokens if each and "".join(each).isdecimal()]
+    spans = [each for each in numbers if len(each) == 2 and (int(each[0]) + 1) % 100 == int(each[1]) % 100]
+    return [each[:1] for each in tokens] if len(spans) == len(numbers) > 1 else tokens
 
 
 def _fields(tokens: list[str], order: str) -> Fields:

@@ -21,7 +21,7 @@ def read_overrules(source: Source, network: Network, layout: Layout) -> tuple[Ov
     well, date, decision = (_heading(table, name) for name in _NEEDED)
     until, level = table.find("until"), table.find("level")
     rows = pd.DataFrame({"well": table.spelt(well), "decision": table.spelt(decision)})
-    rows["until"] = table.spelt(until) if until else ""
+    rows["date"], rows["until"] = table.spelt(date), table.spelt(until) if until else ""
     try:
         rows["first"] = read_dates(table.cells, {"date": date}, layout.date_order)
         rows["last"] = read_dates(table.cells, {"date": until}, layout.date_order) if until else pd.NaT
@@ -38,7 +38,8 @@ def read_overrules(source: Source, network: Network, layout: Layout) -> tuple[Ov
                 raise InputError(f"there is no well '{row['well']}' among the levels. Spell it as wells.csv does.")
             if pd.isna(row["first"]) or (row["until"] and pd.isna(row["last"])):
                 raise InputError("a date is missing or cannot be read. Write it as YYYY-MM-DD.")
-            span = _span(row["first"], row["last"] if row["until"] else row["first"])
+            last, spelt = (row["last"], row["until"]) if row["until"] else (row["first"], row["date"])
+            span = row["first"].isoformat(), _end_of(last, spelt).isoformat()
             meant = None if row["until"] or np.isnan(row["level"]) else row["level"]
             overrules.append((name, *span, meant, choose("decision", row["decision"], DECISIONS)))
             if not covered(network, overrules[-1]).size:
@@ -54,7 +55,7 @@ def _heading(table: Table, name: str) -> str:
     return heading
 
 
-def _span(first: pd.Timestamp, last: pd.Timestamp) -> tuple[str, str]:
+def _end_of(time: pd.Timestamp, spelt: str) -> pd.Timestamp:
     """A date stands for its whole day, and a time for its minute, as spreadsheets drop the seconds."""
-    seconds = 86_399 if last == last.normalize() else 0 if last.second else 59
-    return first.isoformat(), (last + pd.Timedelta(seconds=seconds)).isoformat()
+    whole_day = time == time.normalize() and "T00:00" not in spelt
+    return time + pd.Timedelta(seconds=86_399 if whole_day else 0 if time.second else 59)
