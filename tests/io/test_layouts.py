@@ -120,6 +120,14 @@ LAYOUTS = {
         ("file", "2020-01-15 09:00", "m", None),
     ),
     "water years": ("Well,2009-10,2010-11\nA,12.5,12.75\n", ("A", "2009-01-01", None, None)),
+    "days as columns": (
+        f"Year,Month,{','.join(map(str, range(1, 32)))}\n2020,2,,12.5,12.75{',' * 28}\n2020,3{',13' * 31}\n",
+        ("file", "2020-02-02", None, None),
+    ),
+    "an unknown language": (
+        "Pvm;Putki;Pinta (m)\n15.1.2020;1;12,5\n15.2.2020;1;12,75\n",
+        ("file", "2020-01-15", "m", None),
+    ),
     "no header": ("2020-01-15,12.5\n2020-02-15,12.75\n", ("file", "2020-01-15", None, None)),
     "years by months": ("Year,Jan,Feb,Mar,Mean\n2020,12.5,12.75,,12.6\n", ("file", "2020-01-01", None, None)),
     "months as columns": ("Well,Lat,Jan-20,Feb-20\nA,24.1,12.5,12.75\n", ("A", "2020-01-01", None, None)),

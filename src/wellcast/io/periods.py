@@ -19,7 +19,7 @@ _PERIODS = {
 
 
 class Period(NamedTuple):
-    part: str  # date, year or month
+    part: str  # date, year, month or day
     text: str
     rest: str  # the heading's other words
 

@@ -37,10 +37,22 @@ def period_columns(cells: pd.DataFrame, layout: Layout) -> dict[int, Period]:
     dated = [n for n, heading in enumerate(headings) if tier("date", heading) is not None or n == 0]
     if layout.date_column or any(tier("date", headings[n]) == 0 or holds_dates(cells.iloc[:, n]) for n in dated):
         return {}
+    if numbered := _numbered_periods(headings):
+        return numbered
     part = next(iter(Counter(period.part for period in periods.values()).most_common(1)), ("",))[0]
     has_years = any(means(heading, DATE_PARTS["year"]) for heading in headings)
     periods = {number: period for number, period in periods.items() if period.part == part}
     return periods if len(periods) > 1 and has_years == (part == "month") else {}
+
+
+def _numbered_periods(headings: list[str]) -> dict[int, Period]:
+    """Columns 1 to 12 beside a year are months, and 1 to 31 beside a year and a month are days."""
+    numbered = {number: heading for number, heading in enumerate(headings) if heading.isdecimal()}
+    parts = {part for part in ("year", "month") if any(means(heading, DATE_PARTS[part]) for heading in headings)}
+    part, count = ("day", 31) if "month" in parts else ("month", 12)
+    if "year" not in parts or list(map(int, numbered.values())) != list(range(1, count + 1)):
+        return {}
+    return {number: Period(part, heading, "") for number, heading in numbered.items()}
 
 
 def unpivot_periods(cells: pd.DataFrame, periods: dict[int, Period]) -> pd.DataFrame:
@@ -96,6 +108,8 @@ def well_columns(
         return {}
     wells = [heading for heading in numeric if not other_quantity(heading)]
     numbered = all(re.search(r"\d", heading) or says(heading, WELLS["sure"]) for heading in wells)
+    if not numbered and len({_unit(heading) is None for heading in wells}) > 1:
+        return {}  # wells are headed alike, so a unit on only some marks different quantities
     if len(wells) == len(numeric):
         return _named(wells) if len(wells) > 1 or numbered else {}
     # Beside weather, unknown headings are more weather unless they are clearly a series of names.
