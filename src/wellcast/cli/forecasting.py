@@ -15,6 +15,9 @@ def forecast(
         str | None, Option(help="A number of steps, or a time such as 5y, 18m, 6w or 90d.", show_default="1y")
     ] = None,
     out: options.Out = Path("results"),
+    drivers: options.Drivers = None,
+    role: options.Role = None,
+    latitude: options.Latitude = None,
     direction: options.Direction = None,
     unit: options.Unit = None,
     step: options.Step = None,
@@ -22,7 +25,7 @@ def forecast(
     select: Annotated[
         str | None, Option(help="blend the models, or take each well's best by CRITIC-EDAS.", show_default="blend")
     ] = None,
-    recipe: Annotated[str | None, Option(help="Run a paper's whole study: rajshahi or gazipur.")] = None,
+    recipe: Annotated[str | None, Option(help="Run a paper's whole study: rajshahi, gazipur or tailan.")] = None,
     tune: Annotated[str | None, Option(help="Search the models' settings by pso, ga, annealing or random.")] = None,
     trials: Annotated[int | None, Option(help="Candidates for each search.", show_default="20")] = None,
     minutes: Annotated[float | None, Option(help="Time for all searches together.")] = None,
@@ -48,6 +51,8 @@ def predict(
     table: Annotated[list[Path], Argument(help="Newer readings (files or a folder), or new rows to classify.")],
     out: options.Out = Path("prediction"),
     overrules: options.Overrules = None,
+    drivers: options.Drivers = None,
+    role: options.Role = None,
     well_column: options.WellColumn = None,
     date_column: options.DateColumn = None,
     level_column: options.LevelColumn = None,

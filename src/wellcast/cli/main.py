@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from wellcast.cli import checking, classifying, forecasting, mapping
+from wellcast.cli import checking, classifying, forecasting, mapping, simulating
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -29,6 +29,8 @@ for command in (
     checking.check,
     forecasting.forecast,
     forecasting.predict,
+    simulating.simulate,
+    simulating.scenario,
     mapping.map,
     classifying.classify,
     forecasting.demo,

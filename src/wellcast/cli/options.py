@@ -18,6 +18,10 @@ ValidRange = Annotated[tuple[float, float] | None, Option(metavar="LOW HIGH", he
 Overrules = Annotated[
     Path | None, Option(help="Your decisions on readings: well, date, decision (keep, remove, shift).")
 ]
+DRIVERS_HELP = "Weather, pumping or river levels: a date, perhaps a well, and a column for each."
+Drivers = Annotated[list[Path] | None, Option(help=DRIVERS_HELP)]
+Role = Annotated[list[str] | None, Option(help="What a column of the drivers is, as in rain=rr.")]
+Latitude = Annotated[float | None, Option(help="In degrees; it helps to estimate evaporation from temperature.")]
 Out = Annotated[Path, Option(help="The folder to write the results into.")]
 Seed = Annotated[int, Option(help="Fixes every random choice.")]
 Jobs = Annotated[int | None, Option(help="How many cores to use.", show_default="all")]

@@ -34,8 +34,8 @@ def blend_weights(errors: Floats, trust: Floats, sampling: Sampling) -> Floats:
             # Leads that were never tested keep the weights of the longest that were.
             towards = (prior + shorter) / 2 if amount > 1e-3 else shorter
             pull = (_LEAST_PULL + _NETWORK_PULL / amount) * stiffness
-            network[band] = shorter = _best_on_simplex(shared[band], towards, pull)
-    wells = _best_on_simplex(moments, network, (_LEAST_PULL + _WELL_PULL / by_well[..., None]) * stiffness)
+            network[band] = shorter = best_on_simplex(shared[band], towards, pull)
+    wells = best_on_simplex(moments, network, (_LEAST_PULL + _WELL_PULL / by_well[..., None]) * stiffness)
     return np.concatenate([wells, network[None]]).transpose(2, 0, 1)
 
 
@@ -53,7 +53,7 @@ def _moments(errors: Floats, miss: Floats, sampling: Sampling) -> Floats:
     return products / (np.sum(~np.isnan(miss), axis=0) @ sampling.bands + 1e-9)[..., None, None]
 
 
-def _best_on_simplex(moments: Floats, towards: Floats, pull: Floats) -> Floats:
+def best_on_simplex(moments: Floats, towards: Floats, pull: Floats) -> Floats:
     """Minimise w'Mw + sum(pull * (w - towards)**2) with w summing to 1, dropping models that go negative."""
     identity = np.eye(moments.shape[-1])
     matrix, target = moments + pull[..., None] * identity, pull * towards

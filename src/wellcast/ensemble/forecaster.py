@@ -1,22 +1,23 @@
 """A trained forecaster: all that is needed to forecast again when newer readings come."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from wellcast.arrays import Floats, Ints
+from wellcast.arrays import Floats, Ints, known_mean, known_or
 from wellcast.ensemble.backtest import Backtest, run_backtest
 from wellcast.ensemble.blend import combine
-from wellcast.ensemble.panel import Panel
+from wellcast.ensemble.panel import Panel, forecastable
 from wellcast.ensemble.paths import arrange_paths, path_probabilities
 from wellcast.ensemble.procedure import Procedure, Replay, replay
 from wellcast.models.protocol import Model
 from wellcast.models.registry import REFERENCE, model_named
 from wellcast.parallel import Workers
 from wellcast.records.cleaning import Cleaning, History, range_checked
+from wellcast.records.drivers import Drivers
 from wellcast.records.network import Network
 
 
@@ -56,13 +57,28 @@ class Forecaster:
     procedure: Procedure
     errors: Errors
 
-    def forecast(self, history: History) -> "Outlook":
-        """From the end of `history`, which may hold wells that the training did not."""
+    def forecast(self, history: History, drivers: Drivers | None = None) -> "Outlook":
+        """From the end of `history`, which may hold wells that the training did not. `drivers` may reach beyond it."""
         rows = pd.Index(self.network.wells).get_indexer(pd.Index(history.wells))
         levels, spread = self.panel.ask(history, self.settings.horizon)
         weights = self.procedure.weights[:, rows]
         share = weights.mean(axis=-1) * ~np.isnan(levels[..., 0])
-        return Outlook(self, rows, combine(levels, weights), spread, share / np.maximum(share.sum(axis=0), 1e-300))
+        level = combine(levels, weights) + (self._foresight(history, levels, drivers) if drivers else 0)
+        return Outlook(self, rows, level, spread, share / np.maximum(share.sum(axis=0), 1e-300))
+
+    def _foresight(self, history: History, levels: Floats, drivers: Drivers) -> Floats:
+        """(well, lead): how much the drivers that are known ahead move the simulators from what they expected.
+
+        The blend's weights were learnt without that knowledge, so it is added in full.
+        """
+        informed, moves = replace(history, drivers=drivers), np.full(levels.shape, np.nan)
+        rows = np.array(
+            [row for row in forecastable(history) if drivers.reach_beyond(history.wells[row], history.end)], int
+        )
+        for number, member in enumerate(self.panel.members.values()):
+            if member.model.needs(history.step).drivers and list(self.panel.members)[number] in self.settings.models:
+                moves[number] = member.predict(informed, self.settings.horizon, rows)[0] - levels[number]
+        return known_or(known_mean(moves, axis=0), 0)
 
 
 @dataclass(frozen=True)

@@ -31,12 +31,12 @@ class Fitted:
         rows = np.flatnonzero(model.needs(history.step).met_by(history))
         if not model.per_well:
             history = history.select(rows)
-            return cls(model, history.end, history.wells, model.fit(history, horizon, _seed(seed, "")))
+            return cls(model, history.end, history.wells, model.fit(history, horizon, well_seed(seed, "")))
         states = {}
         for row in rows:
             well = history.wells[row]
             try:
-                states[well] = model.fit(history.select(np.array([row])), horizon, _seed(seed, well))
+                states[well] = model.fit(history.select(np.array([row])), horizon, well_seed(seed, well))
             except NUMERICAL_FAILURES as failure:
                 _log.warning("%s could not be fitted to well %s: %s", model, well, failure)
         return cls(model, history.end, tuple(states), joined([as_row(state) for state in states.values()]))
@@ -68,6 +68,6 @@ class Fitted:
         return level, spread
 
 
-def _seed(seed: int, well: str) -> int:
+def well_seed(seed: int, well: str) -> int:
     """From the name, so that a well's result does not depend on which others are in the file."""
     return zlib.crc32(f"{seed}:{well}".encode())

@@ -16,8 +16,10 @@ class Needs(NamedTuple):
 
     readings: int
     span: int  # steps from the first reading to the last, both included
+    drivers: bool = False  # then only the readings within their dates count
 
     def met_by(self, history: History) -> Mask:
+        history = history.within_drivers() if self.drivers else history
         return (history.readings >= self.readings) & (history.last - history.first + 1 >= self.span)
 
 

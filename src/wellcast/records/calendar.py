@@ -23,6 +23,9 @@ class Calendar:
     def index(self, dates: Dates) -> Ints:
         return np.floor(_position(dates, self.step) - self.phase + 0.5 + 1e-9).astype(np.int64)
 
+    def date(self, index: int) -> np.datetime64:
+        return self.dates([index])[0]
+
     def dates(self, index: ArrayLike) -> Dates:
         index = np.asarray(index)
         if not self.step.follows_months:

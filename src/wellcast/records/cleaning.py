@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from wellcast.arrays import Floats, Ints, Mask, known_or
+from wellcast.records.drivers import Drivers
 from wellcast.records.dry import drier_sign, dry_bounds, last_dry_levels
 from wellcast.records.flats import find_flat_lines
 from wellcast.records.gaps import fill_gaps
@@ -38,6 +39,8 @@ class History:
     levels: Floats  # on the well's latest datum, gap-free from its first reading to its last, and NaN outside
     measured: Mask  # false where the level was filled in; true at a last visit that found the well dry
     truth: Floats  # range-checked readings, spikes included: what forecasts are scored against
+    direction: str | None = None
+    drivers: Drivers | None = None  # up to `end`
 
     @property
     def start(self) -> int:
@@ -77,9 +80,14 @@ class History:
 
     def select(self, rows: Ints) -> Self:
         wells = tuple(self.wells[row] for row in rows)
-        return replace(
-            self, wells=wells, levels=self.levels[rows], measured=self.measured[rows], truth=self.truth[rows]
-        )
+        arrays = {name: getattr(self, name)[rows] for name in ("levels", "measured", "truth")}
+        return replace(self, wells=wells, drivers=self.drivers and self.drivers.select(wells), **arrays)
+
+    def within_drivers(self) -> Self:
+        """With only the readings on dates that the well's drivers cover counting as measured."""
+        spans = np.array([(self.drivers and self.drivers.span(well)) or (1, 0) for well in self.wells]).reshape(-1, 2)
+        steps = np.arange(self.start, self.end + 1)
+        return replace(self, measured=self.measured & (spans[:, :1] <= steps) & (steps <= spans[:, 1:]))
 
 
 @dataclass(frozen=True)
@@ -150,7 +158,8 @@ def repair(network: Network, cleaning: Cleaning, found: Findings) -> History:
     measured = ~np.isnan(kept)
     levels = np.where(measured, kept, fill_gaps(kept - cycle, cleaning.fill) + cycle)
     levels = np.where(sign * levels < sign * bounds, bounds, levels)
-    return History(network.wells, step, network.end, levels, measured, found.truth)
+    drivers = network.drivers and network.drivers.until(network.end)
+    return History(network.wells, step, network.end, levels, measured, found.truth, cleaning.direction, drivers)
 
 
 def _verdicts(network: Network, cleaning: Cleaning, decided: Ints) -> Ints:

@@ -12,6 +12,7 @@ from wellcast.arrays import Dates, Floats, Ints, Mask
 from wellcast.errors import InputError
 from wellcast.limits import MAX_CELLS, MAX_WELLS
 from wellcast.records.calendar import Calendar, find_calendar
+from wellcast.records.drivers import Drivers
 from wellcast.records.steps import Step
 
 
@@ -39,6 +40,7 @@ class Network:
     date: Dates
     level: Floats  # NaN only where the well was dry
     remark: Ints = field(default_factory=lambda: np.zeros(0, np.int8))
+    drivers: Drivers | None = None  # on the same calendar; they may reach beyond `end`
 
     def __post_init__(self) -> None:
         if len(self.remark) != len(self.level):
@@ -98,7 +100,7 @@ class Network:
 
     def until(self, origin: int) -> Self:
         """What was known at the end of step `origin`."""
-        return replace(self.keep(self.index <= origin), end=origin)
+        return replace(self.keep(self.index <= origin), end=origin, drivers=self.drivers and self.drivers.until(origin))
 
     def grid(self) -> Floats:
         """(well, step): the median of each step's readings, and NaN where it has none."""

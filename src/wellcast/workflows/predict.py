@@ -25,7 +25,7 @@ def predict(
         model: The `model` of an earlier `forecast` or `classify`, or the folder that it was saved in.
         table: For a forecaster, the whole record or only the new readings. For a classifier, rows with the columns
             that it was trained on.
-        options: `out`, `verbose` and the options for unclear files, as for the command that trained the model.
+        options: `out`, `drivers`, `verbose` and those for unclear files, as for the command that trained the model.
     """
     kind = read_store(Path(model)).get("kind") if isinstance(model, str | PathLike) else getattr(model, "kind", None)
     apply: Any  # imported only when wanted: each kind has its own heavy libraries
@@ -33,8 +33,9 @@ def predict(
         from wellcast.workflows.classifying.predict import predict_classes as apply
 
         tables = table if isinstance(table, list) else [table]
-        if options.pop("overrules", None) is not None or len(tables) != 1:
-            raise InputError("A classifier takes one table, and no --overrules. Join the tables, or leave that out.")
+        unused = [name for name in ("overrules", "drivers", "role") if options.pop(name, None) is not None]
+        if unused or len(tables) != 1:
+            raise InputError(f"A classifier takes one table. {f'Leave out --{unused[0]}' if unused else 'Join them'}.")
         table = tables[0]
     else:
         from wellcast.workflows.forecasting.predict import predict as apply

@@ -7,7 +7,7 @@ from dataclasses import replace
 from wellcast.ensemble.forecaster import Settings
 from wellcast.ensemble.procedure import SELECTIONS
 from wellcast.errors import InputError, choose
-from wellcast.models.registry import DEFAULT_MODELS, MODELS, REFERENCE, model_name
+from wellcast.models.registry import DEFAULT_MODELS, DEFAULT_WITH_DRIVERS, MODELS, REFERENCE, SIMULATORS, model_name
 from wellcast.tuning import METHODS
 from wellcast.workflows.forecasting.plan import Plan, is_tuned
 from wellcast.workflows.forecasting.supplement import TRAINING_TABLES
@@ -23,14 +23,24 @@ def choose_plan(
     tune: str | None,
     trials: int | None,
     minutes: float | None,
+    driven: bool,
 ) -> Plan:
     names, tune = _model_names(models), tune and choose("tuning method", tune, METHODS)
     if recipe:
         plan = _recipe(choose("recipe", recipe, RECIPES), names, select, tune)
     else:
         plan = Plan(
-            Settings(0, _tuned(names or DEFAULT_MODELS, tune), choose("selection", select or "blend", SELECTIONS))
+            Settings(
+                0,
+                _tuned(names or (DEFAULT_WITH_DRIVERS if driven else DEFAULT_MODELS), tune),
+                choose("selection", select or "blend", SELECTIONS),
+            )
         )
+    simulators = [name for name in plan.settings.members() if name in SIMULATORS]
+    if simulators and not driven:
+        raise InputError(f"The model '{simulators[0]}' needs weather, pumping or river levels. Add --drivers.")
+    if driven and not simulators:
+        raise InputError(f"None of the models would use --drivers. These do: {', '.join(SIMULATORS)}.")
     if not is_tuned(plan.settings):
         if tune:
             tunable = ", ".join(name for name, model in MODELS.items() if model.space)

@@ -1,19 +1,23 @@
-"""Forecast every well of a network from its levels alone."""
+"""Forecast every well of a network from its levels, and from any drivers."""
 
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from wellcast.ensemble.forecaster import Settings
 from wellcast.ensemble.panel import FEWEST_READINGS, forecastable
 from wellcast.errors import InputError
 from wellcast.io.columns import Layout
+from wellcast.io.driver_roles import Roles
 from wellcast.io.levels import Levels, Source
 from wellcast.limits import MAX_FORECAST_ROWS, MAX_SILENT_YEARS
 from wellcast.parallel import Workers
 from wellcast.records.cleaning import History, clean
+from wellcast.records.drivers import Drivers
 from wellcast.records.network import Network
 from wellcast.records.steps import horizon_in_steps
+from wellcast.workflows.driving import checked_latitude, read_driver_files
 from wellcast.workflows.forecasting.choices import choose_plan
 from wellcast.workflows.forecasting.result import FORECAST_FILES, Forecast
 from wellcast.workflows.forecasting.scorecard import score
@@ -26,6 +30,9 @@ def forecast(
     horizon: int | str | None = None,
     *,
     out: Folder | None = None,
+    drivers: Source | None = None,
+    role: Roles | None = None,
+    latitude: float | None = None,
     direction: str | None = None,
     unit: str | None = None,
     step: str | None = None,
@@ -49,13 +56,14 @@ def forecast(
         levels: Files, a folder, frames or series, as for `check`.
         horizon: A number of steps, or a time such as "5y", "18m", "6w" or "90d". The default is a year.
         out: A folder to save the result in. It is checked before the work starts.
+        drivers: Weather, pumping or river levels. They, `role` and `latitude` are as for `simulate`.
         direction: "head" (up is wetter) or "depth" (down is drier), if the header does not say.
         unit: The levels' unit, if the header does not say. It is a label, and converts nothing.
         step: The calendar to put the readings on, such as "monthly", in place of the one found.
         models: Names from `docs/forecast.md`. The default is the cheap ones and the pooled network.
             A method before a name, as in "pso-gru", tunes that model.
         select: "blend" weighs the models by their errors; "best" takes each well's CRITIC-EDAS winner.
-        recipe: "rajshahi" or "gazipur" runs that paper's study, with its horizon and fill as the defaults.
+        recipe: "rajshahi", "gazipur" or "tailan" runs that paper's study, with its horizon and fill as the defaults.
             Any `models` are then scored beside the paper's.
         tune: "pso", "ga", "annealing" or "random" searches the settings of every model that has any.
         trials: The most candidates that each search may try; 20 unless `minutes` is given.
@@ -71,10 +79,11 @@ def forecast(
     Raises:
         InputError: With the place, the cause and the remedy.
     """
-    if jobs is not None and jobs < 1:
-        raise InputError("--jobs must be 1 or more. Leave it out to use every core.")
-    plan = choose_plan(recipe, models, select, tune, trials, minutes)
-    check_out(out, (*FORECAST_FILES, *(f"{name}.csv" for name in plan.tables)), levels, overrules)
+    workers, latitude = Workers(jobs, progress=verbose), checked_latitude(latitude)
+    if drivers is None and (role or latitude is not None):
+        raise InputError("--role and --latitude describe drivers. Add --drivers.")
+    plan = choose_plan(recipe, models, select, tune, trials, minutes, driven=drivers is not None)
+    check_out(out, (*FORECAST_FILES, *(f"{name}.csv" for name in plan.tables)), levels, drivers, overrules)
 
     read, network, convention, cleaning = read_records(
         levels,
@@ -86,12 +95,18 @@ def forecast(
         valid_range=valid_range,
         overrules=overrules,
     )
+    files = None if drivers is None else read_driver_files(drivers, network.wells, role, Layout(**layout), verbose)
+    if files:
+        network = replace(
+            network, drivers=Drivers(network.calendar, files.series, latitude, plan.settings.recipe == "tailan")
+        )
     steps = horizon_in_steps(plan.horizon if horizon is None else horizon, network.calendar.step)
     settings = replace(plan.settings, horizon=steps, cleaning=cleaning, seed=int(seed))
     history = prepare(read, network, convention, settings, verbose)
-    trained, supplement = plan.run(network, history, settings, convention, Workers(jobs, progress=verbose))
-    outlook = trained.forecaster.forecast(history)
-    result = Forecast("forecast", read, convention, network, history, outlook, score(trained), _supplement=supplement)
+    trained, supplement = plan.run(network, history, settings, convention, workers)
+    outlook = trained.forecaster.forecast(history, network.drivers)
+    extras: dict[str, Any] = {"_supplement": supplement, "_driver_files": files}
+    result = Forecast("forecast", read, convention, network, history, outlook, score(trained), **extras)
     return result._saved_in(out)
 
 

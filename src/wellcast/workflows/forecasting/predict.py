@@ -7,8 +7,10 @@ import pandas as pd
 
 from wellcast.errors import InputError
 from wellcast.io.columns import Layout
+from wellcast.io.driver_roles import Roles
 from wellcast.io.levels import Levels, Source, read_levels
 from wellcast.records.network import Network
+from wellcast.workflows.driving import read_driver_files
 from wellcast.workflows.forecasting.forecast import prepare
 from wellcast.workflows.forecasting.result import PREDICTION_FILES, Forecast
 from wellcast.workflows.forecasting.stored import StoredModel
@@ -22,6 +24,8 @@ def predict(
     *,
     out: Folder | None = None,
     overrules: Overrules | None = None,
+    drivers: Source | None = None,
+    role: Roles | None = None,
     verbose: bool = False,
     **layout: str | None,
 ) -> Forecast:
@@ -31,9 +35,10 @@ def predict(
         model: An earlier result's `model`, or the folder that it was saved in.
         levels: The whole record, or only the new readings: the stored ones supply the rest.
         overrules: More decisions on readings; those given in training still hold.
-        out, verbose, layout: As for `forecast`.
+        drivers: Whole or only the new ones, for a model that was trained with drivers.
+        out, role, verbose, layout: As for `forecast`.
     """
-    check_out(out, PREDICTION_FILES, levels, overrules)
+    check_out(out, PREDICTION_FILES, levels, drivers, overrules)
     stored = model if isinstance(model, StoredModel) else StoredModel.load(Path(model))
     forecaster, convention = stored.forecaster, stored.convention
     read = read_levels(levels, Layout(**layout))
@@ -43,11 +48,18 @@ def predict(
                 f"{read.name}: its {kind} is '{getattr(read, kind)}', but the model's is "
                 f"'{getattr(convention, kind)}'. Convert the levels, or correct the heading."
             )
-    network = _joined(forecaster.network, read)
+    network, known = _joined(forecaster.network, read), forecaster.network.drivers
     cleaning = overruled(forecaster.settings.cleaning, overrules, network, Layout(**layout))
     forecaster = replace(forecaster, settings=replace(forecaster.settings, cleaning=cleaning))
+    if drivers is not None and not known:
+        raise InputError("The model was trained without drivers. Leave out --drivers, or run `forecast` with them.")
+    files = (
+        None if drivers is None else read_driver_files(drivers, network.wells, role, Layout(**layout), verbose, known)
+    )
+    network = replace(network, drivers=known.updated(files.series) if known and files else known)
     history = prepare(read, network, convention, forecaster.settings, verbose)
-    result = Forecast("predict", read, convention, network, history, forecaster.forecast(history))
+    outlook = forecaster.forecast(history, network.drivers)
+    result = Forecast("predict", read, convention, network, history, outlook, _driver_files=files)
     return result._saved_in(out)
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from wellcast.arrays import Floats
 from wellcast.ensemble.forecaster import Outlook
 from wellcast.errors import InputError
+from wellcast.io.drivers import DriverFiles
 from wellcast.io.levels import Levels
 from wellcast.records.cleaning import History
 from wellcast.records.flags import list_flags
@@ -45,6 +46,7 @@ class Forecast(Result):
     _scorecard: Scorecard | None = None  # a prediction has no backtest of its own
     _synthetic: dict[str, pd.DataFrame] = field(default_factory=dict)  # the demo's inputs, by file name
     _supplement: Supplement = field(default_factory=Supplement)
+    _driver_files: DriverFiles | None = None
 
     @cached_property
     def forecast(self) -> pd.DataFrame:
@@ -121,7 +123,7 @@ class Forecast(Result):
             "settings": asdict(self._outlook.forecaster.settings)
             | asdict(self._convention)
             | {"step": self._history.step.name},
-            "inputs": self._levels.inputs,
+            "inputs": self._levels.inputs + (self._driver_files.inputs if self._driver_files else ()),
         }
 
     @cached_property
@@ -129,7 +131,8 @@ class Forecast(Result):
         card, members = self._scorecard, self._outlook.forecaster.panel.members
         return View(
             title="Groundwater forecast" + (": synthetic district" if self._synthetic else ""),
-            source=understood(self._levels, self._network, self._convention),
+            source=understood(self._levels, self._network, self._convention)
+            + (f" {self._driver_files.understood}" if self._driver_files else ""),
             summary=self.summary,
             axis=self._convention.label,
             unit=self._convention.unit_label,

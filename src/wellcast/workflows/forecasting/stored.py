@@ -1,6 +1,6 @@
 """The stored form of a forecaster. docs/model-store.md describes it; a change needs a new format version."""
 
-from dataclasses import asdict, dataclass, fields, is_dataclass, replace
+from dataclasses import asdict, dataclass, is_dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -8,14 +8,15 @@ from wellcast.ensemble.forecaster import Errors, Forecaster, Settings
 from wellcast.ensemble.intervals import ErrorModel
 from wellcast.ensemble.panel import Panel
 from wellcast.ensemble.procedure import Procedure
+from wellcast.errors import InputError
 from wellcast.io.store import Tree, damaged, read_store, write_store
 from wellcast.models.fitted import Fitted
 from wellcast.models.registry import model_named
-from wellcast.records.calendar import Calendar
 from wellcast.records.cleaning import Cleaning
 from wellcast.records.network import Network
-from wellcast.records.steps import STEPS
+from wellcast.workflows.driving import drivers_from, drivers_tree
 from wellcast.workflows.reading import Convention
+from wellcast.workflows.storing import calendar_from, calendar_tree, fields_of, with_tuples
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,30 +26,39 @@ class StoredModel:
 
     def save(self, folder: Path) -> None:
         forecaster = self.forecaster
-        calendar, procedure = forecaster.network.calendar, forecaster.procedure
+        network, procedure = forecaster.network, forecaster.procedure
         members = forecaster.panel.members
         tree = {
             "kind": "forecaster",
             "settings": asdict(forecaster.settings),
             "convention": asdict(self.convention),
-            "network": _fields(forecaster.network) | {"calendar": _fields(calendar) | {"step": calendar.step.name}},
-            "members": {name: _fields(fitted) | {"model": _model(fitted.model)} for name, fitted in members.items()},
+            "network": fields_of(network)
+            | {
+                "calendar": calendar_tree(network.calendar),
+                "drivers": network.drivers and drivers_tree(network.drivers),
+            },
+            "members": {name: fields_of(fitted) | {"model": _model(fitted.model)} for name, fitted in members.items()},
             "weights": procedure.weights,
-            "error_model": _fields(procedure.errors),
-            "errors": _fields(forecaster.errors),
+            "error_model": fields_of(procedure.errors),
+            "errors": fields_of(forecaster.errors),
         }
         write_store(folder, tree)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         tree = read_store(folder)
+        if tree.get("kind") == "simulator":
+            raise InputError(f"{folder}: holds a simulator, which `scenario` takes. To predict, run `forecast` first.")
         try:
-            settings, network = _tuples(tree["settings"]), _tuples(tree["network"])
-            calendar = Calendar(**network["calendar"] | {"step": STEPS[network["calendar"]["step"]]})
+            settings, network = with_tuples(tree["settings"]), with_tuples(tree["network"])
+            calendar, drivers = (
+                calendar_from(network["calendar"]),
+                network["drivers"] and drivers_from(network["drivers"]),
+            )
             forecaster = Forecaster(
                 Settings(**settings | {"cleaning": Cleaning(**settings["cleaning"])}),
-                Network(**network | {"calendar": calendar}),
-                Panel({name: _fitted(name, _tuples(member)) for name, member in tree["members"].items()}),
+                Network(**network | {"calendar": calendar, "drivers": drivers}),
+                Panel({name: _fitted(name, with_tuples(member)) for name, member in tree["members"].items()}),
                 Procedure(tree["weights"], ErrorModel(**tree["error_model"])),
                 Errors(**tree["errors"]),
             )
@@ -63,20 +73,9 @@ def _fitted(name: str, member: Tree) -> Fitted:
 
 def _model(model: Any) -> Tree:
     """A tuned model holds another."""
-    return {name: _model(value) if is_dataclass(value) else value for name, value in _fields(model).items()}
+    return {name: _model(value) if is_dataclass(value) else value for name, value in fields_of(model).items()}
 
 
 def _restored(model: Any, settings: Tree) -> Any:
-    inner = {name: _restored(value, settings[name]) for name, value in _fields(model).items() if is_dataclass(value)}
+    inner = {name: _restored(value, settings[name]) for name, value in fields_of(model).items() if is_dataclass(value)}
     return replace(model, **settings | inner)
-
-
-def _fields(instance: Any) -> Tree:
-    return {field.name: getattr(instance, field.name) for field in fields(instance)}
-
-
-def _tuples(node: Any) -> Any:
-    """JSON turned every tuple into a list."""
-    if isinstance(node, dict):
-        return {key: _tuples(value) for key, value in node.items()}
-    return tuple(map(_tuples, node)) if isinstance(node, list) else node

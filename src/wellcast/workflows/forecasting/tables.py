@@ -85,7 +85,7 @@ def _notes(history: History, outlook: Outlook, last_dates: Dates, dry: Mask) -> 
                 history.silence[row] >= history.step.season and f"no reading since {last_dates[row]}",
                 outlook.rows[row] < 0 and "new since the model was trained",
                 short and f"record too short for {short}",
-                unfitted and f"no fit of {unfitted}",
+                unfitted and f"no forecast from {unfitted}",
             )
             notes.append("; ".join(part for part in parts if isinstance(part, str) and part))
     return notes

@@ -2,5 +2,6 @@
 
 from wellcast.workflows.recipes.gazipur import GAZIPUR
 from wellcast.workflows.recipes.rajshahi import RAJSHAHI
+from wellcast.workflows.recipes.tailan import TAILAN
 
-RECIPES = {"rajshahi": RAJSHAHI, "gazipur": GAZIPUR}
+RECIPES = {"rajshahi": RAJSHAHI, "gazipur": GAZIPUR, "tailan": TAILAN}

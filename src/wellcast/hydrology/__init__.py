@@ -1,0 +1,1 @@
+"""The physical model: from weather, pumping and rivers to a level."""

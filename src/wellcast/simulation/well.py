@@ -1,0 +1,54 @@
+"""One well's calibrated blend, and what it makes of a forcing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wellcast.arrays import Floats
+from wellcast.hydrology.aquifer import Aquifer, Parts
+from wellcast.models.protocol import State
+from wellcast.models.simulator import Basis, Simulator
+from wellcast.records.forcing import Forcing
+from wellcast.records.observed import Observed
+from wellcast.simulation.errors import Errors, Setting
+
+
+class Member(NamedTuple):
+    model: Simulator
+    weight: float
+    state: State
+
+
+class Course(NamedTuple):
+    level: Floats  # (time,)
+    half_widths: Floats  # (80% or 95%, time)
+    parts: Parts  # of the physical model
+
+
+@dataclass(frozen=True)
+class WellModel:
+    start: int  # the step at which its forcing begins
+    columns: tuple[str, ...]
+    observed: Observed
+    aquifer: Aquifer
+    covariance: Floats  # of the aquifer's parameters
+    members: dict[str, Member]
+    errors: Errors
+
+    def run(self, futures: Sequence[Forcing]) -> Course:
+        """The mean over forcings that differ only in the weather beyond its record."""
+        bases = [Basis(forcing, self.aquifer) for forcing in futures]
+        used = [member for member in self.members.values() if member.weight > 0]
+        levels = np.array(
+            [sum(weight * model.simulate(state, basis) for model, weight, state in used) for basis in bases]
+        )
+        setting = Setting._make(
+            np.mean(part, axis=0) for part in zip(*(Setting.of(b, self.observed) for b in bases), strict=True)
+        )
+        if len(bases) > 1:  # the futures' own spread then shows what the unknown weather adds
+            setting = setting._replace(guessing=setting.guessing * (np.ptp(levels, axis=0).cumsum() == 0))
+        parts = Parts._make(np.mean(part, axis=0) for part in zip(*(basis.parts for basis in bases), strict=True))
+        # A mean absolute error is 0.8 standard deviations.
+        return Course(levels.mean(axis=0), self.errors.half_widths(setting, 0.64 * levels.var(axis=0)), parts)

@@ -1,0 +1,1 @@
+"""`simulate` and `scenario`, and the parts of their results."""
