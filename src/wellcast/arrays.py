@@ -44,13 +44,13 @@ def known_quantile(values: Floats, share: ArrayLike) -> Floats:
     return (below + (above - below) * (position % 1)).reshape(values.shape[:-1] + np.shape(share))
 
 
-def padded_length(length: int) -> int:
+def padded_length(length: int, least: int = 64) -> int:
     """At least `length`, and one of few lengths, since JAX takes a second or more to compile each.
 
     >>> padded_length(10), padded_length(1100)
     (64, 1280)
     """
-    unit = max(2 ** (int(length).bit_length() - 3), 64)
+    unit = max(2 ** (int(length).bit_length() - 3), least)
     return -(-length // unit) * unit
 
 
@@ -60,7 +60,7 @@ def interpolation(points: ArrayLike, knots: ArrayLike) -> Floats:
     return np.stack([np.interp(at, between, unit) for unit in np.eye(len(between))], axis=-1)
 
 
-def padded(series: Floats) -> Floats:
-    """In single precision, with zeros added to make it one of few lengths, since each takes a second to compile."""
-    unit = max(2 ** (len(series).bit_length() - 3), 64)
-    return np.pad(series, [(0, -len(series) % unit)] + [(0, 0)] * (series.ndim - 1)).astype(np.float32)
+def padded(series: Floats, least: int = 64) -> Floats:
+    """In single precision, with zeros added up to `padded_length`."""
+    more = padded_length(len(series), least) - len(series)
+    return np.pad(series, [(0, more)] + [(0, 0)] * (series.ndim - 1)).astype(np.float32)

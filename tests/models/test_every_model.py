@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from examples import cleaned, course, readings
+from examples import course, driven, readings, weather
 
 from wellcast import InputError
 from wellcast.ensemble.backtest import run_backtest
@@ -13,11 +13,11 @@ from wellcast.models.fitted import Fitted
 from wellcast.models.packet_lstm import PacketLstm
 from wellcast.models.registry import MODELS, model_named
 from wellcast.models.tuned import Tuned
+from wellcast.models.windowed import Windowed
 from wellcast.records.cleaning import Cleaning, clean
-from wellcast.records.network import Network
 
 HORIZON, ROWS = 12, np.arange(2)
-TABLE = readings(wells=2, steps=120)
+TABLE, DRIVERS = readings(wells=2, steps=120), weather("1997", "2010")
 
 
 class InProcess:
@@ -38,10 +38,16 @@ def smaller(model):
         return replace(model, model=smaller(model.model), trials=3)
     if isinstance(model, PacketLstm):
         return replace(model, wavelet="haar", level=2, trees=3, layers=(8,), updates=60, learning_rate=0.03)
+    if isinstance(model, Windowed):
+        return replace(model, units=4, updates=50, learning_rate=0.01)
     small = {name: 8 for name in ("lstm_units", "gru_units") if getattr(model, name, 0)}
     if small:
         return replace(model, **small, epochs=100, learning_rate=0.02)
     return replace(model, updates=200) if hasattr(model, "updates") else model
+
+
+def cleaned(table):
+    return clean(driven(table, DRIVERS), Cleaning(direction="head"))
 
 
 def forecast(model, table):
@@ -55,15 +61,17 @@ def plain_forecast(model):
 
 
 def test_later_readings_change_no_earlier_forecast(model):
-    def backtest(table):
-        network = Network.from_table(table)
-        return run_backtest(network, clean(network, Cleaning()), {"it": model}, Cleaning(), HORIZON, 0, InProcess())[0]
+    def backtest(table, drivers):
+        network, cleaning = driven(table, drivers), Cleaning(direction="head")
+        return run_backtest(network, clean(network, cleaning), {"it": model}, cleaning, HORIZON, 0, InProcess())[0]
 
     # Gaps and spikes throughout, since those are what cleaning settles by looking ahead.
     rng = np.random.default_rng(1)
     table = TABLE.assign(level=TABLE["level"] + 9 * (rng.random(len(TABLE)) < 0.03))[rng.random(len(TABLE)) > 0.15]
     later = table["date"] >= "2008"
-    before, after = backtest(table), backtest(table.assign(level=table["level"].mask(later, 2 * table["level"] + 5)))
+    wetter = DRIVERS.assign(rain=DRIVERS["rain"].mask(DRIVERS["date"] >= "2008", 3 * DRIVERS["rain"]))
+    before = backtest(table, DRIVERS)
+    after = backtest(table.assign(level=table["level"].mask(later, 2 * table["level"] + 5)), wetter)
     earlier = before.origins < (2008 - 1970) * 12
     assert np.isfinite(before.levels[:, earlier]).any()
     np.testing.assert_array_equal(before.levels[:, earlier], after.levels[:, earlier])

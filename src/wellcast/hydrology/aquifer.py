@@ -62,7 +62,7 @@ class Scales(NamedTuple):
             2 * np.pi * forcing.year_share,
             sources,
         )
-        rows = np.minimum(np.arange(padded_length(len(forcing))), len(forcing) - 1)
+        rows = np.minimum(np.arange(padded_length(len(forcing), 512)), len(forcing) - 1)
         return Inputs._make([*(each[rows] for each in series), np.array(1 / forcing.per_year), self.usual_rain])
 
 

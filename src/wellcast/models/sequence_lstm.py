@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wellcast.arrays import Floats, padded_length
+from wellcast.arrays import Floats, padded
 from wellcast.models.protocol import State
 from wellcast.models.simulator import Basis, Simulator, standardised, standardiser
 from wellcast.records.observed import Observed
@@ -41,5 +41,4 @@ class SequenceLstm(Simulator):
 
 
 def _series(scaling: State, basis: Basis) -> Floats:
-    steps = len(basis.features)
-    return np.pad(standardised(basis.features, scaling), ((0, padded_length(max(steps, 128)) - steps), (0, 0)))
+    return padded(standardised(basis.features, scaling), 512)

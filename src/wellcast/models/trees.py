@@ -17,8 +17,8 @@ class Trees(Simulator):
     """They learn the natural level anew, and not the physical model's errors, so that the two err differently."""
 
     trust = 2.0
-    rounds: int = 150
-    leaves: int = 12
+    rounds: int = 200
+    leaves: int = 24
     learning_rate: float = 0.05
 
     def learn(self, basis: Basis, observed: Observed, seed: int) -> State:
@@ -30,7 +30,7 @@ class Trees(Simulator):
             "extra_trees": True,
             "feature_fraction": 0.35,
             "min_data_in_leaf": 5,
-            "min_sum_hessian_in_leaf": 0.25,  # years of readings
+            "min_sum_hessian_in_leaf": 0.1,  # years of readings
             "max_bin": 63,
             "seed": seed % 2**31,
             "num_threads": 1,

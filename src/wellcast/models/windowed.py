@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from wellcast.arrays import Floats, known_or, padded_length
+from wellcast.arrays import Floats, known_or, padded, padded_length
 from wellcast.features.memories import lagged_inputs
 from wellcast.models.protocol import State
 from wellcast.models.simulator import Basis, Simulator, standardised, standardiser
@@ -81,7 +81,7 @@ def _with_levels(basis: Basis, levels: Floats) -> Floats:
 
 
 def _series(inputs: Floats, scaling: State) -> Floats:
-    return np.pad(standardised(inputs, scaling), ((0, padded_length(len(inputs)) - len(inputs)), (0, 0)))
+    return padded(standardised(inputs, scaling), 4096)
 
 
 def _weights(state: State) -> dict[str, Any]:
