@@ -30,7 +30,7 @@ def forecast(
     horizon: int | str | None = None,
     *,
     out: Folder | None = None,
-    drivers: Source | None = None,
+    drivers: "Source | None" = None,
     role: Roles | None = None,
     latitude: float | None = None,
     direction: str | None = None,

@@ -24,7 +24,7 @@ def predict(
     *,
     out: Folder | None = None,
     overrules: Overrules | None = None,
-    drivers: Source | None = None,
+    drivers: "Source | None" = None,
     role: Roles | None = None,
     verbose: bool = False,
     **layout: str | None,

@@ -38,7 +38,7 @@ def scenario(
     together: bool = False,
     since: str | date | None = None,
     horizon: int | str | None = None,
-    drivers: Source | None = None,
+    drivers: "Source | None" = None,
     role: Roles | None = None,
     out: Folder | None = None,
     jobs: int | None = None,
