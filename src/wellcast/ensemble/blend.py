@@ -15,6 +15,11 @@ def combine(levels: Floats, weights: Floats) -> Floats:
     return _weighted(levels, weights @ lead_bands(levels.shape[-1]).T)
 
 
+def combine_sampled(levels: Floats, weights: Floats, sampling: Sampling) -> Floats:
+    """As `combine`, for (model, origin, well, sampled lead)."""
+    return _weighted(levels, (weights @ sampling.bands.T)[:, None])
+
+
 def blend_weights(errors: Floats, trust: Floats, sampling: Sampling) -> Floats:
     """The weights that would have given the least absolute error, from (model, origin, well, sampled lead).
 

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from wellcast.arrays import Floats, Ints, interpolation, known_mean, known_or, known_quantile, ratio
+from wellcast.arrays import Floats, Ints, Mask, interpolation, known_mean, known_or, known_quantile, ratio
 from wellcast.ensemble.leads import Sampling, lead_bands
 
 BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}
 _CONFIDENCES = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.98, 0.995])
-_UNTESTED = stdtrit(4, (1 + _CONFIDENCES) / 2) * 1.15  # heavy tails, and somewhat wider than expected
-_WELL_DOUBT, _NETWORK_DOUBT = 20.0, 3.0  # independent errors that count as much as the prior
+_UNTESTED = stdtrit(4, (1 + _CONFIDENCES) / 2) * 1.1  # heavy tails, and somewhat wider than expected
+_WELL_DOUBT, _NETWORK_DOUBT = 50.0, 6.0  # independent errors that count as much as the prior
+_LEAN = 0.6  # which side was wider owes much to the weather of the test years, so it is only partly believed
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,11 @@ class ErrorModel:
         by_well, overall = sampling.evidence(~np.isnan(surprises))
         reach, shorter = [], np.stack([_UNTESTED, _UNTESTED])
         for member, amount in zip(sampling.bands.T, overall, strict=True):
-            sample = surprises[..., member >= min(member.max(), 0.4)].ravel()
+            sample = surprises[..., member >= min(member.max(), 0.4)]
+            sample = sample[_favouring_recent(~np.isnan(sample).all(axis=(1, 2)))].ravel()
             sides = (-sample[sample <= 0], sample[sample >= 0], np.abs(sample))
             below, above, both = (known_quantile(side, _CONFIDENCES) * (_CONFIDENCES > 0) for side in sides)
-            # Which side was wider owes much to the weather of the test years, so it is only half believed.
-            seen = known_or((known_or(np.stack([below, above]), both) + both) / 2, shorter)
+            seen = known_or(_LEAN * known_or(np.stack([below, above]), both) + (1 - _LEAN) * both, shorter)
             # A tail needs more errors than the middle before it can be believed.
             belief = amount / (amount + _NETWORK_DOUBT / (1 - _CONFIDENCES))
             scale = 1 + belief[3] * (known_or(ratio(seen[:, 3].mean(), shorter[:, 3].mean()), 1) - 1)
@@ -53,3 +54,9 @@ class ErrorModel:
         below, above = interpolation(np.abs(signed), _CONFIDENCES) @ (bands @ self.reach).swapaxes(-1, -2)
         offset = np.where(signed[:, None] < 0, -below, above)
         return level + offset[:, None] * (spread * (self.liveliness[rows] @ bands.T))
+
+
+def _favouring_recent(tested: Mask) -> Ints:
+    """The tested origins, with the later half twice: their models were trained on more, as today's is."""
+    origins = np.flatnonzero(tested)
+    return np.concatenate([origins, origins[len(origins) // 2 :]])

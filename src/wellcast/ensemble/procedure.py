@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wellcast.arrays import Floats
+from wellcast.arrays import Floats, known_or
 from wellcast.ensemble.appraisal import winners
 from wellcast.ensemble.backtest import Backtest
-from wellcast.ensemble.blend import blend_weights, combine
+from wellcast.ensemble.blend import blend_weights, combine, combine_sampled
 from wellcast.ensemble.intervals import BOUNDS, ErrorModel
 from wellcast.ensemble.leads import Sampling
 
@@ -56,7 +56,11 @@ def replay(
         elif observed.size:
             weights[chosen, :-1] = winners(backtest.levels[chosen, past], observed, criteria)[..., None]
         weights += _RESERVE * (trust + _RESERVE)[:, None, None]
-        return Procedure(weights, ErrorModel.learn((seen - issued[past][..., sampled]) / spread[past], sampling))
+        # A blend is sized by what today's weights would have missed by; a winner's own past errors would flatter it.
+        said = issued[past][..., sampled]
+        if select == "blend":
+            said = known_or(combine_sampled(levels[:, past], weights[chosen, :-1], sampling), said)
+        return Procedure(weights, ErrorModel.learn((seen - said) / spread[past], sampling))
 
     for number, origin in enumerate(origins):
         procedure = learn(origin)

@@ -89,26 +89,35 @@ class Aquifer:
         return {f"aquifer.{name}": np.asarray(value) for name, value in vars(self).items()}
 
     def run(self, forcing: Forcing) -> Parts:
-        response = self._call("respond", forcing)
-        weather, sources, recharge, states = (np.asarray(series)[: len(forcing)] for series in response)
-        pumping, river = (
-            self.spread * part.sum(axis=1) for part in np.split(sources, [forcing.roles.count("pumping")], 1)
-        )
+        """The response is not linear, so the parts are found by adding the river, and then pumping, to the weather."""
+        inputs, pumps = self._inputs(forcing), np.arange(len(self.source_size)) < forcing.roles.count("pumping")
+        responses = [_call("respond", self, inputs)]
+        for kept in (~pumps, False):
+            without = inputs._replace(sources=inputs.sources * kept)
+            responses.append(
+                responses[-1] if np.array_equal(without.sources, inputs.sources) else _call("respond", self, without)
+            )
+            inputs = without
+        whole, natural, weather = (self.spread * np.asarray(each.level)[: len(forcing)] for each in responses)
         time = np.arange(len(forcing))
         beyond = np.abs(time - np.clip(time, self.drift_at[0], self.drift_at[-1])) / forcing.per_year
         drift = self.spread * np.interp(time, self.drift_at, self.drift) * np.exp(-beyond / DRIFT_MEMORY)
-        return Parts(self.centre + self.spread * weather, pumping, river, drift, np.column_stack([recharge, states]))
+        states = np.column_stack([responses[1].recharge, responses[1].states])[: len(forcing)]
+        return Parts(self.centre + weather, whole - natural, natural - weather, drift, states)
 
     def gradient(self, forcing: Forcing) -> Floats:
         """(time, parameter), of the level in the well's unit."""
-        return self.spread * np.asarray(self._call("level_gradient", forcing))[: len(forcing)]
+        return self.spread * np.asarray(_call("level_gradient", self, self._inputs(forcing)))[: len(forcing)]
 
-    def _call(self, function: str, forcing: Forcing) -> Any:
-        """JAX is imported only here, so that a process which just holds an aquifer does not wait for it."""
-        import jax
+    def _inputs(self, forcing: Forcing) -> "Inputs":
+        return Scales(self.usual_rain, self.source_zero, self.source_size).inputs(forcing)
 
-        from wellcast.hydrology import response
 
-        inputs = Scales(self.usual_rain, self.source_zero, self.source_size).inputs(forcing)
-        with jax.enable_x64():
-            return getattr(response, function)(self.parameters, inputs, self.usual_recharge)
+def _call(function: str, aquifer: Aquifer, inputs: "Inputs") -> Any:
+    """JAX is imported only here, so that a process which just holds an aquifer does not wait for it."""
+    import jax
+
+    from wellcast.hydrology import response
+
+    with jax.enable_x64():
+        return getattr(response, function)(aquifer.parameters, inputs, aquifer.usual_recharge)

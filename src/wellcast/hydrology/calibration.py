@@ -56,8 +56,7 @@ def _fit(forcing: Forcing, observed: Observed, sign: int) -> tuple[float, Aquife
     period /= period.sum()
 
     def misfit(parameters: Floats) -> Floats:
-        response = respond(parameters, inputs, period)
-        level = np.asarray(response.weather) + np.asarray(response.sources).sum(axis=1)
+        level = np.asarray(respond(parameters, inputs, period).level)
         return root * (level[observed.at] - target)[:, None]
 
     def products(columns: Floats, prior: Floats) -> Floats:

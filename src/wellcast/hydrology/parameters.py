@@ -52,7 +52,8 @@ EACH_SOURCE = {  # for each well field, and each river gauge
     "gain": Prior(0, 10, 0),
     "memory": _memory(0.2),
     "source_delay": _memory(0.02),
-    "prompt": Prior(0.3, 0.5, 0, 1),  # the share of the response that comes after the delay alone
+    "prompt": Prior(0.3, 0.5, 0, 1),  # the share of the direct response that comes after the delay alone
+    "shared": Prior(0.5, 0.3, 0, 1),  # the share that acts through the main reservoir, and so captures its drainage
 }
 
 
@@ -65,11 +66,11 @@ def first_guess(sources: int) -> Floats:
     """The priors' centres, but off the bounds where a gain of zero would leave its memory without a gradient."""
     guess = priors(sources)[0].copy()
     guess[list(WEATHER).index("drain_rate")] = 1
-    by_name(guess)["gain"][:] = 0.5
+    by_name(*np.split(guess, [len(WEATHER)]))["gain"][:] = 0.5
     return guess
 
 
-def by_name(vector: Any) -> dict[str, Any]:
+def by_name(weather: Any, sources: Any) -> dict[str, Any]:
     """Numbers for the weather's parameters, and (source,) arrays for the others."""
-    each = vector[len(WEATHER) :].reshape(len(EACH_SOURCE), (len(vector) - len(WEATHER)) // len(EACH_SOURCE))
-    return dict(zip(WEATHER, vector, strict=False)) | dict(zip(EACH_SOURCE, each, strict=True))
+    each = sources.reshape(len(EACH_SOURCE), len(sources) // len(EACH_SOURCE))
+    return dict(zip(WEATHER, weather, strict=True)) | dict(zip(EACH_SOURCE, each, strict=True))

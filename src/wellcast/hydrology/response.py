@@ -10,7 +10,7 @@ import jax
 import jax.numpy as jnp
 from jax.nn import sigmoid, softplus
 
-from wellcast.hydrology.parameters import EACH_SOURCE, WEATHER, by_name
+from wellcast.hydrology.parameters import WEATHER, by_name
 from wellcast.records.steps import DAYS_A_YEAR
 
 Array = Any  # NumPy's or JAX's
@@ -31,8 +31,7 @@ class Inputs(NamedTuple):
 class Response(NamedTuple):
     """Series are (time,), and levels are in standard deviations."""
 
-    weather: Array  # the level that the weather alone would give
-    sources: Array  # (time, source)
+    level: Array
     recharge: Array  # in units of the usual rain
     states: Array  # (time, store)
 
@@ -40,25 +39,21 @@ class Response(NamedTuple):
 @jax.jit
 def respond(vector: Array, inputs: Inputs, usual_recharge: Array) -> Response:
     """The aquifer starts in balance with `usual_recharge`: a number, or (time,) weights that average the recharge."""
-    p = by_name(vector)
-    weather, recharge, states = _weather(p, inputs, usual_recharge)
-    return Response(weather, _sources(p, inputs), recharge, states)
+    return _respond(by_name(vector[: len(WEATHER)], vector[len(WEATHER) :]), inputs, usual_recharge)
 
 
 @jax.jit
 def level_gradient(vector: Array, inputs: Inputs, usual_recharge: Array) -> Array:
-    """(time, parameter). Sources do not depend on the weather or on each other, so four passes serve them all."""
-    own, others = vector[: len(WEATHER)], vector[len(WEATHER) :]
-    weather = jax.jacfwd(lambda free: _weather(by_name(jnp.append(free, others)), inputs, usual_recharge)[0])(own)
+    """(time, parameter). In two parts, so that the sources' parameters are not carried through snow and soil."""
 
-    def nudged(nudges: Array) -> Array:
-        return _sources(by_name(jnp.append(own, others + jnp.repeat(nudges, inputs.sources.shape[1]))), inputs)
+    def level(weather: Array, sources: Array) -> Array:
+        return _respond(by_name(weather, sources), inputs, usual_recharge).level
 
-    sources = jax.jacfwd(nudged)(jnp.zeros(len(EACH_SOURCE)))
-    return jnp.column_stack([weather, sources.transpose(0, 2, 1).reshape(len(weather), -1)])
+    parts = jnp.split(vector, [len(WEATHER)])
+    return jnp.column_stack([jax.jacfwd(level, number)(*parts) for number, part in enumerate(parts) if part.size])
 
 
-def _weather(p: dict[str, Array], inputs: Inputs, usual_recharge: Array) -> tuple[Array, Array, Array]:
+def _respond(p: dict[str, Array], inputs: Inputs, usual_recharge: Array) -> Response:
     dt = inputs.years
     days = dt * DAYS_A_YEAR
     snow, water = _snow(p, inputs.rain * days, inputs.temperature, days)
@@ -69,16 +64,19 @@ def _weather(p: dict[str, Array], inputs: Inputs, usual_recharge: Array) -> tupl
     percolation = _reservoir(surplus, p["delay"], dt)
     quick = _reservoir(surplus, p["quick_memory"], dt) * _amplifier(p["quick_memory"])
     slow = _reservoir(percolation, p["slow_memory"], dt) * _amplifier(p["slow_memory"])
-    main = _drained(p, percolation * p["main_gain"] * _amplifier(p["main_memory"]), dt)
-    weather = p["datum"] + _bent(p, main + p["quick_gain"] * quick + p["slow_gain"] * slow)
-    return weather, recharge, jnp.column_stack([jnp.log1p(snow / 20), wetness, quick, main, slow])
+    direct, shared = _sources(p, inputs)
+    main = _drained(p, percolation * p["main_gain"] * _amplifier(p["main_memory"]) + shared, dt)
+    level = p["datum"] + _bent(p, main + p["quick_gain"] * quick + p["slow_gain"] * slow + direct)
+    return Response(level, recharge, jnp.column_stack([jnp.log1p(snow / 20), wetness, quick, main, slow]))
 
 
-def _sources(p: dict[str, Array], inputs: Inputs) -> Array:
+def _sources(p: dict[str, Array], inputs: Inputs) -> tuple[Array, Array]:
+    """What pumps and rivers do to the storage directly, and what they add to the main reservoir's inflow."""
     if not inputs.sources.shape[1]:
-        return inputs.sources
+        return 0.0, 0.0
     arriving = _reservoir(inputs.sources, p["source_delay"], inputs.years)
-    return p["gain"] * (p["prompt"] * arriving + (1 - p["prompt"]) * _reservoir(arriving, p["memory"], inputs.years))
+    own = p["prompt"] * arriving + (1 - p["prompt"]) * _reservoir(arriving, p["memory"], inputs.years)
+    return own @ (p["gain"] * (1 - p["shared"])), arriving @ (p["gain"] * p["shared"])
 
 
 def _snow(p: dict[str, Array], rain: Array, temperature: Array, days: Array) -> tuple[Array, Array]:

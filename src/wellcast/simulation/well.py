@@ -51,4 +51,12 @@ class WellModel:
             setting = setting._replace(guessing=setting.guessing * (np.ptp(levels, axis=0).cumsum() == 0))
         parts = Parts._make(np.mean(part, axis=0) for part in zip(*(basis.parts for basis in bases), strict=True))
         # A mean absolute error is 0.8 standard deviations.
-        return Course(levels.mean(axis=0), self.errors.half_widths(setting, 0.64 * levels.var(axis=0)), parts)
+        variance = 0.64 * (levels.var(axis=0) + self._extrapolation(futures[0]))
+        return Course(levels.mean(axis=0), self.errors.half_widths(setting, variance), parts)
+
+    def _extrapolation(self, forcing: Forcing) -> Floats:
+        """(time,): the variance that doubt in the parameters adds, beyond what the held-out errors have shown."""
+        gradient, at = self.aquifer.gradient(forcing), self.observed.at
+        gradient -= np.average(gradient[at], axis=0, weights=self.observed.weights(forcing.per_year))
+        variance = np.sum(gradient @ self.covariance * gradient, axis=1)
+        return np.maximum(variance - np.quantile(variance[at], 0.95), 0)
