@@ -21,6 +21,9 @@ def write_class_page(view: View, path: Path) -> None:
         tables["drivers"] = drivers[drivers["importance"] > 0].groupby("class").head(_DRIVERS_A_CLASS)
         tables["rows"] = rows[rows["note"] != ""].drop(columns=view.classes.probability_columns)
         tables["vif"] = tables["vif"].sort_values("vif", ascending=False)
+    for name, results in (("worsening", ["class", "p_worse"]), ("predictions", ["predicted"])):
+        if name in tables:  # ahead of the names, which may be wider than the page
+            tables[name] = tables[name][[*results, *tables[name].columns.drop(results)]]
     data = {"tables": {name: _embedded(name, table) for name, table in tables.items()}, "figures": figures(view)}
     write_page(path, "classes", view, data)
 

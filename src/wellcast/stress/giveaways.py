@@ -25,7 +25,7 @@ class Clue(NamedTuple):
 
 
 class Findings(NamedTuple):
-    giveaways: list[Clue]  # the strongest first; later ones may be mere stand-ins for it
+    giveaways: list[Clue]  # the strongest first; later ones may be mere stand-ins
     withheld: list[int]  # without these attributes, none of the giveaways can be formed
     strongest: Clue | None  # of the clues that remain
 
@@ -39,6 +39,7 @@ def find_giveaways(sample: Sample, suspects: list[int], seed: int) -> Findings:
     known: dict[tuple[int, ...], Clue] = {}
     found: list[Clue] = []
     withheld: list[int] = []
+    strongest = None
     while len(withheld) < len(suspects):
         shortlist = [tuple(pair) for pair in pairs[~np.isin(pairs, withheld).any(axis=1)][:_SHORTLIST].tolist()]
         known |= {pair: _clue(_rising(pair, sample), sample, seed) for pair in shortlist if pair not in known}
@@ -46,11 +47,12 @@ def find_giveaways(sample: Sample, suspects: list[int], seed: int) -> Findings:
         clues = [known[pair] for pair in shortlist if known[pair].left < 0.8 * min(alone[n].left for n in pair)]
         clues = sorted([*(alone[n] for n in suspects if n not in withheld), *clues], key=lambda clue: clue.left)
         if clues[0].left > (_STAND_IN if found else _GIVEAWAY):
-            return Findings(found, withheld, clues[0])
+            strongest = clues[0]
+            break
         shared = Counter(n for clue in clues if clue.left <= _STAND_IN for n in clue.attributes)
         withheld.append(max(clues[0].attributes, key=lambda n: (shared[n], -alone[n].left)))
         found += [clue for clue in clues if withheld[-1] in clue.attributes and clue.left <= _STAND_IN][:3]
-    return Findings(found, withheld, None)
+    return Findings(sorted(found, key=lambda clue: clue.left), withheld, strongest)
 
 
 def telling_gaps(sample: Sample, attributes: list[int]) -> list[int]:

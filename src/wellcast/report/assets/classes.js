@@ -1,6 +1,6 @@
 "use strict";
 const HEADINGS = new Map([
-  ["f1", "F1"], ["macro_f1", "Macro F1"], ["vif", "VIF"], ["final_vif", "When dropped, or at the end"],
+  ["f1", "F1"], ["macro_f1", "Macro F1"], ["vif", "VIF"], ["final_vif", "Final VIF"],
   ["p_worse", "Chance of a worse class"], ["validation_brier", "Brier"], ["cpu_seconds", "CPU seconds"],
 ]);
 const heading = (name) =>
