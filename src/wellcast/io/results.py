@@ -20,7 +20,7 @@ _NEW, _OLD, _LOCK = ".wellcast-new", ".wellcast-old", ".wellcast-lock"
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
     spelt = {str(name): _spelt(column) for name, column in table.items() if column.dtype.kind in "OfM"}
-    table.assign(**spelt).to_csv(path, index=False, lineterminator="\n")
+    table.assign(**spelt).rename(columns=shield).to_csv(path, index=False, lineterminator="\n")
 
 
 def _spelt(column: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -30,7 +30,7 @@ def write_store(folder: Path, tree: Tree) -> None:
 
 def read_store(folder: Path) -> Tree:
     if not (folder / _MANIFEST).is_file():
-        raise InputError(f"{folder}: holds no stored model. Give the 'model' folder of an earlier forecast.")
+        raise InputError(f"{folder}: holds no stored model. Give the 'model' folder of an earlier run.")
     try:
         manifest = (folder / _MANIFEST).read_text(encoding="utf-8")
         if (version := json.loads(manifest)["format_version"]) <= FORMAT_VERSION:
@@ -47,4 +47,4 @@ def read_store(folder: Path) -> Tree:
 
 
 def damaged(folder: Path, cause: Exception) -> InputError:
-    return InputError(f"{folder}: the stored model is damaged ({cause}). Restore it, or run the forecast again.")
+    return InputError(f"{folder}: the stored model is damaged ({cause}). Restore it, or train it again.")
