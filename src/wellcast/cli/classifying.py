@@ -28,6 +28,7 @@ def classify(
     sheet: options.Sheet = None,
     date_order: options.DateOrder = None,
     decimal: options.Decimal = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Learn classes of groundwater stress from a table, test them, and classify new rows."""
     run("classify", locals())

@@ -9,7 +9,7 @@ import numpy as np
 from wellcast.arrays import Floats, Ints, Mask
 from wellcast.stress.sample import Sample
 
-_TREES, _MOST_ROWS_A_TREE = 150, 4000
+_TREES, _TREES_ON_LONG_TABLES, _MOST_ROWS_A_TREE = 150, 80, 4000
 _WALKERS = 100_000  # rows times trees followed at once; more would leave the processor's cache
 
 
@@ -71,13 +71,13 @@ class Forest:
 
 def random_forest(sample: Sample, seed: int) -> Forest:
     settings = {"max_features": _offered(sample, 0.3, 12), "min_samples_leaf": 2}
-    return _grown(sample, seed, _TREES, min(len(sample), _MOST_ROWS_A_TREE), settings)
+    return _grown(sample, seed, _tree_count(sample), min(len(sample), _MOST_ROWS_A_TREE), settings)
 
 
 def extra_trees(sample: Sample, seed: int) -> Forest:
     drawn = 2 * _MOST_ROWS_A_TREE if len(sample) > 2 * _MOST_ROWS_A_TREE else None
     settings = {"max_features": _offered(sample, 1, 30), "min_samples_leaf": 3 if len(sample) > 100 else 1}
-    return _grown(sample, seed, _TREES, drawn, settings | {"splitter": "random"})
+    return _grown(sample, seed, _tree_count(sample), drawn, settings | {"splitter": "random"})
 
 
 def plain_forest(sample: Sample, seed: int, trees: int = 100) -> Forest:
@@ -106,6 +106,10 @@ def _grown(sample: Sample, seed: int, count: int, drawn: int | None, settings: M
 
 def _single(values: Floats) -> Floats:
     return np.clip(values, -1e38, 1e38).astype(np.float32)
+
+
+def _tree_count(sample: Sample) -> int:
+    return _TREES if len(sample) <= _MOST_ROWS_A_TREE else _TREES_ON_LONG_TABLES
 
 
 def _offered(sample: Sample, share: float, most: int) -> int:

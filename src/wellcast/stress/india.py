@@ -47,6 +47,9 @@ class _Votes:
         return Network.fit(self.fitted, self.fitting, training, seed).probabilities(self.checked)
 
     def error(self, seed: int, settings: Settings) -> float:
+        import jax
+
+        jax.clear_caches()  # each candidate compiles its own shape, and they would pile up in memory
         return brier(self.truth, self.said(Training(**settings), seed))
 
 

@@ -17,8 +17,6 @@ from wellcast.stress.sample import Sample
 from wellcast.stress.trials import FOLDS, Assessment, Tested, Trial, likeliest, validation_parts
 from wellcast.stress.verdict import Classifier, Verdict
 
-_FEW_ROWS = 2000
-
 
 def assess(
     sample: Sample, folds: Ints, trials: list[Trial], names: Sequence[str], balanced: bool, seed: int, workers: Workers
@@ -88,12 +86,11 @@ class _Fits:
         for rows, names in wanted:
             if new := set(names) - self._said.setdefault(rows.tobytes(), {}).keys():
                 missing.setdefault(rows.tobytes(), set()).update(new)
-        stacks = [[_Job(key, {STACK}, key in self.needed_later)] for key, names in missing.items() if STACK in names]
-        if stacks and len(self.sample) <= _FEW_ROWS:  # starting JAX takes longer than these fits, so one worker does
-            stacks = [list(chain(*stacks))]
+        # One task takes every stack, so that only one worker spends the time and memory that JAX needs to start.
+        stacks = [_Job(key, {STACK}, key in self.needed_later) for key, names in missing.items() if STACK in names]
         trees = [[_Job(key, rest, key in self.needed_later)] for key, n in missing.items() if (rest := n - {STACK})]
-        fitted = self.workers.run(label, [partial(_fit_each, self.sample, jobs, self.seed) for jobs in stacks + trees])
-        for (key, *_), (panel, said) in zip(chain(*stacks, *trees), chain(*fitted), strict=True):
+        tasks = [partial(_fit_each, self.sample, jobs, self.seed) for jobs in (stacks, *trees) if jobs]
+        for (key, *_), (panel, said) in zip(chain(stacks, *trees), chain(*self.workers.run(label, tasks)), strict=True):
             self._said[key] |= said
             if panel:
                 earlier = self._panels.get(key, panel)
