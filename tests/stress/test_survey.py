@@ -11,7 +11,15 @@ def names(survey):
 
 
 def test_spellings_join_and_official_classes_take_their_order():
-    labels = ["Over Exploited"] * 5 + ["over-exploited", "SAFE", "Safe", "Safe ", "Saline", "semi_critical", "Safe"]
+    labels = ["Over Exploited"] * 5 + [
+        "over-exploited",
+        "\uff33AFE",
+        "Safe",
+        "Safe ",
+        "Saline",
+        "semi_critical",
+        "Safe",
+    ]
     survey = surveyed(units(12).assign(category=labels))
     assert survey.classes.names == ["Safe", "semi_critical", "Over Exploited", "Saline"]
     assert survey.classes.ordered == 3

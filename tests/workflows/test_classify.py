@@ -140,7 +140,7 @@ def test_time_tests_on_the_last_assessment_and_never_learns_from_it():
 
 
 def test_the_command_copes_with_a_tiny_table_and_a_class_of_one(tmp_path):
-    table = units(14).assign(category=["low", "high"] * 6 + ["LOW", "odd"]).rename(columns={"name": "=A1"})
+    table = units(14).assign(category=["low", "high"] * 6 + ["LOW", "odd"]).assign(**{"=A1": list("abcdefghijklmn")})
     (tmp_path / "units.csv").write_text("Units of 2024\n\n" + table.to_csv(index=False, sep=";", decimal=","))
     words = ["classify", tmp_path / "units.csv", "--label", "Category", "--models", "boosted", "--out", tmp_path / "a"]
     assert "too few to learn" in CliRunner().invoke(app, list(map(str, words))).stdout
@@ -148,7 +148,7 @@ def test_the_command_copes_with_a_tiny_table_and_a_class_of_one(tmp_path):
     assert CliRunner().invoke(app, list(map(str, words))).exit_code == 0
     predictions = pd.read_csv(tmp_path / "b" / "predictions.csv")
     assert predictions.filter(like="p_").columns.tolist() == ["p_high", "p_low", "p_odd"]
-    assert predictions["'=A1"].tolist() == list(range(14))
+    assert predictions["'=A1"].tolist() == list("abcdefghijklmn")
 
 
 def test_the_recipe_searches_compares_and_is_stored(tmp_path):

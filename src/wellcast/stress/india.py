@@ -49,7 +49,8 @@ class _Votes:
     def error(self, seed: int, settings: Settings) -> float:
         import jax
 
-        jax.clear_caches()  # each candidate compiles its own shape, and they would pile up in memory
+        # Each candidate compiles its own shape, and they would pile up in memory.
+        jax.clear_caches()  # type: ignore[no-untyped-call]
         return brier(self.truth, self.said(Training(**settings), seed))
 
 

@@ -1,6 +1,7 @@
 """The classes in a column of labels."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -24,7 +25,7 @@ def folded(text: str) -> str:
     """
     if (rank := official_rank(text)) is not None:
         return CATEGORIES[rank]
-    plain = re.sub(r"(?<=[^\W\d_])[\s_-]+(?=[^\W\d_])", " ", text.casefold())
+    plain = re.sub(r"(?<=[^\W\d_])[\s_-]+(?=[^\W\d_])", " ", unicodedata.normalize("NFKC", text).casefold())
     return _SALINE[0] if plain in _SALINE else re.sub(r"^(-?\d+)\.0+$", r"\1", plain)
 
 

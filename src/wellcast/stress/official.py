@@ -1,6 +1,7 @@
 """India's official classes (Ground Water Resource Estimation Committee, 2015)."""
 
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -30,5 +31,5 @@ def gec_category(extraction: ArrayLike, extractable: ArrayLike = 100) -> Any:
 def official_rank(label: str) -> int | None:
     """From 0 for safe to 3 for over-exploited, however it is spelt; None for any other label."""
     names = [name.replace("-", "") for name in CATEGORIES]
-    letters = re.sub(r"[\W_]", "", label.casefold())
+    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", label).casefold())
     return names.index(letters) if letters in names else None
