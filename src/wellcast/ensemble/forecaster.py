@@ -1,5 +1,6 @@
 """A trained forecaster: all that is needed to forecast again when newer readings come."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -10,13 +11,14 @@ from numpy.typing import ArrayLike
 from wellcast.arrays import Floats, Ints, known_mean, known_or
 from wellcast.ensemble.backtest import Backtest, run_backtest
 from wellcast.ensemble.blend import combine
+from wellcast.ensemble.intervals import BOUNDS
 from wellcast.ensemble.panel import Panel, forecastable
-from wellcast.ensemble.paths import arrange_paths, path_probabilities
+from wellcast.ensemble.paths import path_blocks, path_probabilities
 from wellcast.ensemble.procedure import Procedure, Replay, replay
 from wellcast.models.protocol import Model
 from wellcast.models.registry import REFERENCE, model_named
 from wellcast.parallel import Workers
-from wellcast.records.cleaning import Cleaning, History, range_checked
+from wellcast.records.cleaning import Cleaning, History, clean, range_checked
 from wellcast.records.drivers import Drivers
 from wellcast.records.network import Network
 
@@ -66,6 +68,13 @@ class Forecaster:
         level = combine(levels, weights) + (self._foresight(history, levels, drivers) if drivers else 0)
         return Outlook(self, rows, level, spread, share / np.maximum(share.sum(axis=0), 1e-300))
 
+    def expected_last(self, network: Network) -> Floats:
+        """(lower or upper, well): the 95% interval for the network's last step, as issued one step earlier."""
+        if network.end <= self.network.end:
+            return np.full((2, len(network.wells)), np.nan)
+        outlook = self.forecast(clean(network.until(network.end - 1), self.settings.cleaning))
+        return outlook.quantiles([BOUNDS["lower_95"], BOUNDS["upper_95"]])[..., 0]
+
     def _foresight(self, history: History, levels: Floats, drivers: Drivers) -> Floats:
         """(well, lead): how much the drivers that are known ahead move the simulators from what they expected.
 
@@ -97,9 +106,18 @@ class Outlook:
 
     def paths(self, count: int, seed: int) -> Floats:
         """(path, well, lead)."""
-        errors = self.forecaster.errors
+        return np.concatenate([paths for _, paths in self.path_blocks(count, seed)], axis=1)
+
+    def path_blocks(self, count: int, seed: int, leads: slice = slice(None)) -> Iterator[tuple[slice, Floats]]:
+        errors, model = self.forecaster.errors, self.forecaster.procedure.errors
         surprises = np.where(self.rows[:, None] < 0, np.nan, (-errors.issued / errors.spread)[:, self.rows])
-        return arrange_paths(self.quantiles(path_probabilities(count)), surprises, np.random.default_rng(seed))
+
+        def quantiles(wells: slice) -> Floats:
+            return model.quantiles(
+                self.level[wells], self.spread[wells], self.rows[wells], path_probabilities(count), leads
+            )
+
+        return path_blocks(quantiles, surprises, np.random.default_rng(seed), leads)
 
 
 class Trained(NamedTuple):
@@ -107,6 +125,13 @@ class Trained(NamedTuple):
     backtest: Backtest
     replay: Replay
     observed: Floats  # (origin, well, lead)
+
+    @property
+    def expected_last(self) -> Floats:
+        """As `Forecaster.expected_last`, from the backtest."""
+        origins, bounds = self.backtest.origins, self.replay.bounds[2:, -1]
+        lead = self.forecaster.network.end - origins[-1]
+        return bounds[..., lead - 1] if 0 < lead <= bounds.shape[-1] else np.full(bounds.shape[:2], np.nan)
 
 
 def train(network: Network, history: History, settings: Settings, workers: Workers) -> Trained:

@@ -48,12 +48,14 @@ class ErrorModel:
         liveliness = 1 + by_well / (by_well + _WELL_DOUBT) * (known_or(own, 1) - 1)
         return cls(np.stack(reach, axis=1), np.pad(liveliness, ((0, 1), (0, 0)), constant_values=1))
 
-    def quantiles(self, level: Floats, spread: Floats, rows: Ints, probabilities: ArrayLike) -> Floats:
+    def quantiles(
+        self, level: Floats, spread: Floats, rows: Ints, probabilities: ArrayLike, leads: slice = slice(None)
+    ) -> Floats:
         """(probability, well, lead). `rows` picks each well's liveliness."""
-        bands, signed = lead_bands(level.shape[-1]), 2 * np.asarray(probabilities) - 1
+        bands, signed = lead_bands(level.shape[-1])[leads], 2 * np.asarray(probabilities) - 1
         below, above = interpolation(np.abs(signed), _CONFIDENCES) @ (bands @ self.reach).swapaxes(-1, -2)
         offset = np.where(signed[:, None] < 0, -below, above)
-        return level + offset[:, None] * (spread * (self.liveliness[rows] @ bands.T))
+        return level[:, leads] + offset[:, None] * (spread[:, leads] * (self.liveliness[rows] @ bands.T))
 
 
 def _favouring_recent(tested: Mask) -> Ints:

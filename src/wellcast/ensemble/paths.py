@@ -5,31 +5,43 @@ the backtest's errors give an order, and at each well and lead the paths take th
 spaced quantiles in that order. The intervals are therefore the paths' quantiles, free of sampling noise.
 """
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 
 from wellcast.arrays import Floats, known_mean, known_or, ratio
 
 _FEWEST_PATTERNS = 24
+_CELLS_A_BLOCK = 8192  # wells times leads
 
 
 def path_probabilities(count: int) -> Floats:
     return (np.arange(count) + 0.5) / count
 
 
-def arrange_paths(quantiles: Floats, surprises: Floats, rng: np.random.Generator) -> Floats:
-    """Reorder rising (path, well, lead) quantiles to follow the (origin, well, lead) backtest surprises."""
-    patterns = _complete(surprises, rng)
-    mixtures = np.tensordot(rng.normal(size=(len(quantiles), len(patterns))), patterns, axes=1)
-    paths = np.empty_like(quantiles)
-    np.put_along_axis(paths, np.argsort(mixtures, axis=0), quantiles, axis=0)
-    return paths
+def path_blocks(
+    quantiles: Callable[[slice], Floats], surprises: Floats, rng: np.random.Generator, leads: slice = slice(None)
+) -> Iterator[tuple[slice, Floats]]:
+    """Blocks of wells with their (path, well, lead) paths, so that a large network's need not all be held.
+
+    `quantiles` gives a block's, rising and for the `leads`; `surprises` are the backtest's (origin, well, lead).
+    """
+    patterns, mixtures = _complete(surprises.astype(np.float32), rng)[..., leads], None
+    size = max(_CELLS_A_BLOCK // patterns.shape[-1], 1)
+    for rows in (slice(start, start + size) for start in range(0, patterns.shape[1], size)):
+        rising = quantiles(rows)
+        mixtures = rng.normal(size=(len(patterns), len(rising))).astype(np.float32) if mixtures is None else mixtures
+        order = np.argsort(np.tensordot(patterns[:, rows], mixtures, (0, 0)), axis=-1)
+        paths = np.empty(order.shape)
+        np.put_along_axis(paths, order, np.moveaxis(rising, 0, -1), axis=-1)
+        yield rows, np.moveaxis(paths, -1, 0)
 
 
 def _complete(surprises: Floats, rng: np.random.Generator) -> Floats:
     """Standardise, and continue each pattern where its readings run out or were missed."""
     missing = max(_FEWEST_PATTERNS - len(surprises), 0)
     tamed = np.pad(np.arcsinh(surprises), ((0, missing), (0, 0), (0, 0)), constant_values=np.nan)
-    patterns = ratio(tamed, np.sqrt(known_mean(tamed**2, axis=(0, 1))))
+    patterns = ratio(tamed, np.sqrt(known_mean(tamed**2, axis=(0, 1)), dtype=np.float32))
     leads = np.arange(patterns.shape[-1])
     measured = 1 - known_mean(np.diff(patterns, prepend=np.nan) ** 2, axis=(0, 1)) / 2
     carry_over = np.clip(known_or(measured, np.sqrt(leads / (leads + 1))), 0, 1)  # a random walk's, if untested

@@ -30,6 +30,10 @@ _ANGLE = re.compile(
 )
 
 
+class NoCoordinates(InputError):
+    pass
+
+
 @dataclass(frozen=True)
 class Points:
     table: Table
@@ -121,8 +125,8 @@ def _coordinate_columns(table: Table, named: tuple[str | None, str | None], degr
             return xs[0], ys[0]
         if xs and ys:
             raise table.error(f"has several coordinates: {listed(xs + ys)}. Add --x-column and --y-column.")
-    raise table.error(
-        f"has no columns lon and lat, or x and y. Its columns are: {listed(table.headings)}. "
+    raise NoCoordinates(
+        f"{table.place}: has no columns lon and lat, or x and y. Its columns are: {listed(table.headings)}. "
         "Name the coordinates with --x-column and --y-column."
     )
 

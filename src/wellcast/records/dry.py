@@ -11,10 +11,13 @@ from wellcast.records.steps import Step
 _CODES_TO_SUSPECT = 3
 
 
+DRIER = {"depth": 1, "head": -1, None: 0}  # by direction: the sign of a change towards less water
+
+
 def drier_sign(direction: str | None, levels: Floats, dry: Mask) -> float:
     """+1 if larger numbers are drier, -1 if smaller. Unless stated, the readings next to dry visits show it."""
     if direction:
-        return 1.0 if direction == "depth" else -1.0
+        return DRIER[direction]
     if not dry.any():
         return 0.0
     beside = np.zeros_like(dry)

@@ -3,6 +3,8 @@
 from itertools import cycle
 from typing import Any
 
+import pandas as pd
+
 from wellcast.report.charts import (
     BLUE,
     INK,
@@ -16,6 +18,7 @@ from wellcast.report.charts import (
     series,
 )
 from wellcast.report.forecast_view import BOX, ISSUED, Diagnostics, View
+from wellcast.report.risks import risk_map
 from wellcast.report.values import as_array, as_list
 
 
@@ -27,8 +30,11 @@ def well_figures(view: View) -> dict[str, Template]:
 
 
 def network_figures(view: View) -> dict[str, Template]:
+    figures = {"risk-map": places} if (places := risk_map(view.wells)) else {}
+    if view.reliability is not None and len(view.reliability):
+        figures["reliability"] = _reliability(view.reliability)
     if not (card := view.diagnostics):
-        return {}
+        return figures
 
     def line(model: str, column: str, name: str, style: dict[str, Any]) -> Template:
         rows = card.by_lead[card.by_lead["model"] == model]
@@ -47,10 +53,25 @@ def network_figures(view: View) -> dict[str, Template]:
         "line": {"dash": "dot", "width": 1, "color": INK},
     }
     coverage["shapes"] = [aim | {"y0": share, "y1": share} for share in (0.8, 0.95)]
-    return {
+    return figures | {
         "network-error": {"data": errors, "layout": _error_layout(view)},
         "network-coverage": {"data": held, "layout": coverage},
     }
+
+
+def _reliability(bins: pd.DataFrame) -> Template:
+    ideal = {"x": [0, 1], "y": [0, 1], "mode": "lines", "line": {"color": INK, "width": 1, "dash": "dot"}}
+    found = {"x": bins["stated"].tolist(), "y": bins["happened"].tolist(), "text": [f"{n:,} cases" for n in bins["n"]]}
+    found_style = {
+        "mode": "lines+markers+text",
+        "textposition": "top center",
+        "line": {"color": BLUE},
+        "cliponaxis": False,
+    }
+    axes = layout("Stated chance of crossing (%)", "Share that crossed (%)") | {"showlegend": False}
+    for axis in ("xaxis", "yaxis"):
+        axes[axis] |= {"tickformat": ".0%", "range": [-0.08, 1.08]}
+    return {"data": [ideal, {**found, **found_style}], "layout": axes}
 
 
 def _lead_axis(view: View) -> str:
@@ -78,6 +99,8 @@ def hydrograph(view: View) -> Template:
         series("filled_date", "filled_level", "Filled", mode="markers", marker={"color": ORANGE, "size": 4}),
         series("spike_date", "spike_level", "Spike removed", mode="markers", marker=cross),
     ]
+    if "threshold" in view.wells:
+        traces.append(series("threshold_date", "threshold_level", "Threshold", line={"color": RED, "dash": "dash"}))
     return {"data": traces, "layout": hydrograph_layout(view.axis, view.downwards)}
 
 

@@ -13,7 +13,7 @@ def write_forecast_page(view: View, path: Path) -> None:
     data = {
         "table": as_columns(view.wells),
         "opening": view.opening,
-        "drier": 1 if view.downwards else -1,
+        "groups": as_columns(view.groups),
         "wellFigures": well_figures(view),
         "networkFigures": network_figures(view),
         "wells": [packed(view.well(row) | _blocks(view, well)) for row, well in enumerate(view.history.wells)],

@@ -42,6 +42,10 @@ class View:
     history: History
     wells: pd.DataFrame
     forecast: pd.DataFrame
+    years: pd.DataFrame
+    groups: pd.DataFrame
+    reliability: pd.DataFrame | None
+    driven: bool
     flags: pd.DataFrame
     shares: dict[str, Floats]  # each model's weight, by well
     diagnostics: Diagnostics | None
@@ -51,11 +55,10 @@ class View:
 
     @property
     def opening(self) -> int:
-        """The most typical change among the wells that were read last and have the longer records."""
-        history, change = self.history, self.wells["change"]
-        unusual = (change - change.median()).abs().fillna(np.inf)
+        """The most pressing of the wells that were read last and have the longer records."""
+        history, wells = self.history, self.wells
         short = history.readings < np.median(history.readings)
-        return int(np.lexsort((unusual, short, history.silence, change.isna()))[0])
+        return int(np.lexsort((wells["watch_rank"], short, history.silence, wells["change"].isna()))[0])
 
     def well(self, row: int) -> dict[str, Any]:
         """The series that the figures bind to, and the rows of the well's two tables."""
@@ -74,6 +77,10 @@ class View:
             **{f"forecast_{column}": values for column, values in forecast.items()},
             **{f"flag_{column}": values for column, values in flags.items()},
         }
+        data |= {f"year_{column}": values for column, values in self._years.of(name).items()}
+        if "threshold" in self.wells:
+            span = np.concatenate([dates[:1], dates[-1:], forecast["date"][-1:]])
+            data |= {"threshold_date": span, "threshold_level": np.full(len(span), self._thresholds[row])}
         if self.diagnostics:
             card, ranking = self.diagnostics, self._rankings.of(name)
             observed, issued, lead = card.scatter[row][:, ~np.isnan(card.scatter[row, 0])]
@@ -95,6 +102,14 @@ class View:
     @cached_property
     def _forecasts(self) -> ByWell:
         return ByWell(self.forecast, ("date", *FAN))
+
+    @cached_property
+    def _years(self) -> ByWell:
+        return ByWell(self.years, tuple(self.years.columns[1:]))
+
+    @cached_property
+    def _thresholds(self) -> Floats:
+        return self.wells["threshold"].to_numpy()
 
     @cached_property
     def _removals(self) -> ByWell:

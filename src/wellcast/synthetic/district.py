@@ -15,7 +15,7 @@ _FIRST_YEAR, _WARM_UP_YEARS, _MONTH = 2003, 10, 1 / 12
 
 class District(NamedTuple):
     levels: pd.DataFrame  # well, date, depth_m
-    sites: pd.DataFrame  # well, lon, lat
+    sites: pd.DataFrame  # well, lon, lat, block, pump_depth_m
     drivers: pd.DataFrame  # date, rain (mm in the month), pumping (cubic metres a day)
 
 
@@ -44,9 +44,11 @@ def synthetic_district(wells: int = 40, years: int = 22, seed: int = 0) -> Distr
             "depth_m": _add_dirt(depth, rng).T.ravel(),
         }
     )
+    blocks = np.where(lat > 24.6, "North", "South")
+    sites = pd.DataFrame({"well": names, "lon": lon.round(4), "lat": lat.round(4), "block": blocks})
     return District(
         levels.dropna().round({"depth_m": 2}).reset_index(drop=True),
-        pd.DataFrame({"well": names, "lon": lon.round(4), "lat": lat.round(4)}),
+        sites.assign(pump_depth_m=np.ceil(depth[-36:].max(axis=0) + rng.uniform(0, 3, wells))),
         pd.DataFrame({"date": dates, "rain": rain[warm_up:].round(1), "pumping": (50_000 * pumping[warm_up:]).round()}),
     )
 

@@ -33,7 +33,11 @@ def predict(
         from wellcast.workflows.classifying.predict import predict_classes as apply
 
         tables = table if isinstance(table, list) else [table]
-        unused = [name for name in ("overrules", "drivers", "role") if options.pop(name, None) is not None]
+        unused = [
+            name
+            for name in ("overrules", "drivers", "role", "sites", "threshold", "group")
+            if options.pop(name, None) is not None
+        ]
         if unused or len(tables) != 1:
             raise InputError(f"A classifier takes one table. {f'Leave out --{unused[0]}' if unused else 'Join them'}.")
         table = tables[0]

@@ -3,7 +3,17 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const MOST_ROWS = 500;
-const PLOT = { responsive: true, displaylogo: false, modeBarButtons: [["toImage", "zoom2d", "pan2d", "resetScale2d"]] };
+const download = (format, icon) => ({
+  name: format,
+  title: `Download as ${format.toUpperCase()}`,
+  icon,
+  click: (figure) => Plotly.downloadImage(figure, { format, filename: figure.id || "figure", scale: format === "png" ? 2 : 1 }),
+});
+const PLOT = {
+  responsive: true,
+  displaylogo: false,
+  modeBarButtons: [[download("png", Plotly.Icons.camera), download("svg", Plotly.Icons.disk), "zoom2d", "pan2d", "resetScale2d"]],
+};
 
 const fixed = (digits) => (value) => value.toFixed(digits);
 const signed = (value) => (value > 0 ? "+" : "") + value.toFixed(2);
@@ -95,6 +105,7 @@ function wellBrowser(allColumns, key, sign, show) {
   byId("filter").oninput = list;
   list();
   choose(data.opening);
+  return choose;
 }
 
 // Fills the places of sections.html. `contents` is by block number; null hides a block.

@@ -16,6 +16,8 @@ def demo(*, out: Folder | None = None, seed: int = 0, jobs: int | None = None, v
     inputs = {f"synthetic_{name}.csv": table for name, table in district._asdict().items()}
     if out is not None:
         check_destination(Path(out), [*FORECAST_FILES, *inputs])
-    result = forecast(district.levels, "5y", seed=seed, jobs=jobs, verbose=verbose)
+    result = forecast(
+        district.levels, "5y", sites=district.sites, threshold="pump_depth_m", seed=seed, jobs=jobs, verbose=verbose
+    )
     result = replace(result, _command="demo", _synthetic=inputs)
     return result._saved_in(out)

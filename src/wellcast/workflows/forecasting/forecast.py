@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from wellcast.ensemble.forecaster import Settings
 from wellcast.ensemble.panel import FEWEST_READINGS, forecastable
 from wellcast.errors import InputError
+from wellcast.io import attributes
 from wellcast.io.columns import Layout
 from wellcast.io.driver_roles import Roles
 from wellcast.io.levels import Levels, Source
@@ -19,7 +19,8 @@ from wellcast.records.network import Network
 from wellcast.records.steps import horizon_in_steps
 from wellcast.workflows.driving import checked_latitude, read_driver_files
 from wellcast.workflows.forecasting.choices import choose_plan
-from wellcast.workflows.forecasting.result import FORECAST_FILES, Forecast
+from wellcast.workflows.forecasting.decisions import crossing_record, sites_for
+from wellcast.workflows.forecasting.result import FORECAST_FILES, Forecast, Given
 from wellcast.workflows.forecasting.scorecard import score
 from wellcast.workflows.reading import Convention, Overrules, check_out, read_records, understood
 from wellcast.workflows.result import Folder
@@ -33,6 +34,9 @@ def forecast(
     drivers: "Source | None" = None,
     role: Roles | None = None,
     latitude: float | None = None,
+    sites: attributes.Source | None = None,
+    threshold: float | str | None = None,
+    group: str | None = None,
     direction: str | None = None,
     unit: str | None = None,
     step: str | None = None,
@@ -57,6 +61,9 @@ def forecast(
         horizon: A number of steps, or a time such as "5y", "18m", "6w" or "90d". The default is a year.
         out: A folder to save the result in. It is checked before the work starts.
         drivers: Weather, pumping or river levels. They, `role` and `latitude` are as for `simulate`.
+        sites: A table with a row for each well: its position, its aquifer or district, and any threshold.
+        threshold: The level at which a well fails: one for all, or the heading of a column in `sites`.
+        group: The column of `sites` to summarise by, if not the aquifer or the district.
         direction: "head" (up is wetter) or "depth" (down is drier), if the header does not say.
         unit: The levels' unit, if the header does not say. It is a label, and converts nothing.
         step: The calendar to put the readings on, such as "monthly", in place of the one found.
@@ -83,7 +90,7 @@ def forecast(
     if drivers is None and (role or latitude is not None):
         raise InputError("--role and --latitude describe drivers. Add --drivers.")
     plan = choose_plan(recipe, models, select, tune, trials, minutes, driven=drivers is not None)
-    check_out(out, (*FORECAST_FILES, *(f"{name}.csv" for name in plan.tables)), levels, drivers, overrules)
+    check_out(out, (*FORECAST_FILES, *(f"{name}.csv" for name in plan.tables)), levels, drivers, sites, overrules)
 
     read, network, convention, cleaning = read_records(
         levels,
@@ -100,13 +107,15 @@ def forecast(
         network = replace(
             network, drivers=Drivers(network.calendar, files.series, latitude, plan.settings.recipe == "tailan")
         )
+    places = sites_for(sites, threshold, group, network, convention.direction, Layout(**layout))
     steps = horizon_in_steps(plan.horizon if horizon is None else horizon, network.calendar.step)
     settings = replace(plan.settings, horizon=steps, cleaning=cleaning, seed=int(seed))
     history = prepare(read, network, convention, settings, verbose)
     trained, supplement = plan.run(network, history, settings, convention, workers)
     outlook = trained.forecaster.forecast(history, network.drivers)
-    extras: dict[str, Any] = {"_supplement": supplement, "_driver_files": files}
-    result = Forecast("forecast", read, convention, network, history, outlook, score(trained), **extras)
+    card = replace(score(trained), crossings=crossing_record(trained, history, places))
+    given = Given(read, convention, network, files, places)
+    result = Forecast("forecast", given, history, outlook, trained.expected_last, card, _supplement=supplement)
     return result._saved_in(out)
 
 

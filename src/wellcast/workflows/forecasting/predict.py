@@ -6,13 +6,15 @@ from pathlib import Path
 import pandas as pd
 
 from wellcast.errors import InputError
+from wellcast.io import attributes
 from wellcast.io.columns import Layout
 from wellcast.io.driver_roles import Roles
 from wellcast.io.levels import Levels, Source, read_levels
 from wellcast.records.network import Network
 from wellcast.workflows.driving import read_driver_files
+from wellcast.workflows.forecasting.decisions import sites_for
 from wellcast.workflows.forecasting.forecast import prepare
-from wellcast.workflows.forecasting.result import PREDICTION_FILES, Forecast
+from wellcast.workflows.forecasting.result import PREDICTION_FILES, Forecast, Given
 from wellcast.workflows.forecasting.stored import StoredModel
 from wellcast.workflows.reading import Overrules, check_out, overruled
 from wellcast.workflows.result import Folder
@@ -26,6 +28,9 @@ def predict(
     overrules: Overrules | None = None,
     drivers: "Source | None" = None,
     role: Roles | None = None,
+    sites: attributes.Source | None = None,
+    threshold: float | str | None = None,
+    group: str | None = None,
     verbose: bool = False,
     **layout: str | None,
 ) -> Forecast:
@@ -36,9 +41,9 @@ def predict(
         levels: The whole record, or only the new readings: the stored ones supply the rest.
         overrules: More decisions on readings; those given in training still hold.
         drivers: Whole or only the new ones, for a model that was trained with drivers.
-        out, role, verbose, layout: As for `forecast`.
+        out, role, sites, threshold, group, verbose, layout: As for `forecast`.
     """
-    check_out(out, PREDICTION_FILES, levels, drivers, overrules)
+    check_out(out, PREDICTION_FILES, levels, drivers, sites, overrules)
     stored = model if isinstance(model, StoredModel) else StoredModel.load(Path(model))
     forecaster, convention = stored.forecaster, stored.convention
     read = read_levels(levels, Layout(**layout))
@@ -57,9 +62,12 @@ def predict(
         None if drivers is None else read_driver_files(drivers, network.wells, role, Layout(**layout), verbose, known)
     )
     network = replace(network, drivers=known.updated(files.series) if known and files else known)
+    places = sites_for(sites, threshold, group, network, convention.direction, Layout(**layout))
     history = prepare(read, network, convention, forecaster.settings, verbose)
     outlook = forecaster.forecast(history, network.drivers)
-    result = Forecast("predict", read, convention, network, history, outlook, _driver_files=files)
+    result = Forecast(
+        "predict", Given(read, convention, network, files, places), history, outlook, forecaster.expected_last(network)
+    )
     return result._saved_in(out)
 
 

@@ -21,6 +21,7 @@ _TO_VERIFY = 3  # readings that a lead must have been tested on
 class Scorecard:
     by_well: pd.DataFrame  # one row a well: how the issued forecast did
     diagnostics: Diagnostics
+    crossings: pd.DataFrame | None = None  # how the probabilities of crossing a threshold fared
 
 
 def score(trained: Trained) -> Scorecard:

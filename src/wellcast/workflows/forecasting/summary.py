@@ -1,5 +1,7 @@
 """The result in plain sentences."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -8,21 +10,44 @@ from wellcast.report.forecast_view import ISSUED
 from wellcast.workflows.reading import Convention, counted
 
 
-def summarise(
-    forecast: pd.DataFrame,
-    wells: pd.DataFrame,
-    by_lead: pd.DataFrame | None,
-    convention: Convention,
-    step: Step,
-) -> list[str]:
-    issued, horizon = wells[wells["status"] == "forecast"], int(forecast["lead"].max())
-    sentences = [f"{len(issued):,} of {counted(len(wells), 'well')} forecast to {forecast['date'].max():%d %B %Y}."]
+def summarise(forecast: pd.DataFrame, wells: pd.DataFrame, groups: pd.DataFrame, convention: Convention) -> list[str]:
+    issued = wells[wells["status"] == "forecast"]
+    opening = f"{len(issued):,} of {counted(len(wells), 'well')} forecast to {forecast['date'].max():%d %B %Y}."
     if skipped := len(wells) - len(issued):
-        sentences[0] += f" {skipped:,} skipped, with too few readings or none in recent years; wells.csv says which."
-    sentences.append(_outcome(issued, convention))
-    if by_lead is not None:
-        sentences += _track_record(by_lead[by_lead["model"] == ISSUED], issued, horizon, step)
-    return sentences
+        opening += f" {skipped:,} skipped, with too few readings or none in recent years; wells.csv says which."
+    network = groups.iloc[0]
+    return list(
+        filter(None, [opening, _crossings(issued, network), _outcome(issued, convention), _losses(wells, network)])
+    )
+
+
+def _crossings(wells: pd.DataFrame, network: "pd.Series[Any]") -> str:
+    if pd.isna(network.get("crossings")):
+        return ""
+    sentence = (
+        f"About {network['crossings']:,.0f} of the {counted(wells['p_cross'].count(), 'well')} with a threshold will pass "
+        f"it by then (80% range: {network['crossings_lower_80']:,.0f} to {network['crossings_upper_80']:,.0f})."
+    )
+    if already := (wells["risk"] == "beyond threshold").sum():
+        sentence += f" That includes {already:,} beyond it at the last reading."
+    if len(likely := wells[wells["risk"] == "likely to cross"].sort_values("cross_date")):
+        first = likely.iloc[0]
+        sentence += f" The next is likely to be {first['well']}, around {first['cross_date']:%B %Y}."
+    return sentence
+
+
+def _losses(wells: pd.DataFrame, network: "pd.Series[Any]") -> str:
+    sentences = []
+    if network["dry"] + network["silent"]:
+        sentences.append(
+            f"Lost from view: {counted(network['dry'], 'dry well')}, and {network['silent']:,} not read for a year or more."
+        )
+    if ended := network.get("lost_near_driest"):
+        sentences.append(f"Of those, {ended:,} ended near their lowest water, so the others may flatter the aquifer.")
+    if odd := wells["latest_reading"].str.contains("than").sum():
+        checked = (wells["latest_reading"] != "").sum()
+        sentences.append(f"The latest reading fell outside its 95% interval in {odd:,} of {counted(checked, 'well')}.")
+    return " ".join(sentences)
 
 
 def _outcome(wells: pd.DataFrame, convention: Convention) -> str:
@@ -41,8 +66,9 @@ def _outcome(wells: pd.DataFrame, convention: Convention) -> str:
     )
 
 
-def _track_record(by_lead: pd.DataFrame, wells: pd.DataFrame, horizon: int, step: Step) -> list[str]:
-    tested = by_lead[by_lead["n"] > 0]
+def track_record(by_lead: pd.DataFrame, crossings: pd.DataFrame | None, wells: pd.DataFrame, step: Step) -> list[str]:
+    tested, horizon = by_lead[(by_lead["model"] == ISSUED) & (by_lead["n"] > 0)], by_lead["lead"].max()
+    wells = wells[wells["status"] == "forecast"]
     if tested.empty:
         return ["The records are too short for a backtest, so neither the forecast nor its intervals are verified."]
     covered = [np.average(tested[f"coverage_{percent}"], weights=tested["n"]) for percent in (80, 95)]
@@ -53,6 +79,9 @@ def _track_record(by_lead: pd.DataFrame, wells: pd.DataFrame, horizon: int, step
             f" The median well's error was {abs(gain):.0%} {'smaller' if gain >= 0 else 'larger'} than that of "
             "repeating its last reading."
         )
+    if crossings is not None and len(crossings):
+        stated, happened = (np.average(crossings[column], weights=crossings["n"]) for column in ("stated", "happened"))
+        sentences[0] += f" Crossings were given a chance of {stated:.0%} on average, and {happened:.0%} happened."
     if (verified := int(wells["verified_leads"].median())) < horizon:
         sentences.append(
             f"The median well's record tests the forecast only {verified} of the {horizon} {step.unit} ahead; "

@@ -60,6 +60,7 @@ def wells_table(network: Network, history: History, outlook: Outlook, flags: pd.
         "final_lower_80": lower,
         "final_upper_80": upper,
         "change": outlook.level[:, -1] - known_or(same_season[:, -1], history.last_level),
+        "dry": last_dry >= last_dates,
         "main_model": np.where(issued, models[outlook.shares.argmax(axis=0)], ""),
     }
     numbers = [name for name in table if name.startswith(("final_", "change"))]
