@@ -1,5 +1,7 @@
 """A failed run never damages earlier results, or files that are not ours."""
 
+import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -49,3 +51,19 @@ def test_a_users_own_file_is_not_replaced(tmp_path):
     with pytest.raises(InputError, match="was not written by wellcast"):
         publish(tmp_path, writers("new"), {})
     assert (tmp_path / "a.csv").read_text() == "mine"
+
+
+def test_a_rerun_removes_what_it_no_longer_writes_and_another_command_does_not(tmp_path):
+    one = {"a.csv": writers("new")["a.csv"]}
+    publish(tmp_path, writers("old"), {"command": "forecast"})
+    publish(tmp_path, one, {"command": "forecast"})
+    assert not (tmp_path / "b.csv").exists()
+    publish(tmp_path, writers("old"), {"command": "forecast"})
+    publish(tmp_path, one, {"command": "predict"})
+    assert contents(tmp_path) == ["new", "old"]
+
+
+def test_runs_at_the_same_time_do_not_mix(tmp_path):
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda run: publish(tmp_path, writers(run), {"name": run}), "abcdefgh"))
+    assert contents(tmp_path) == [json.loads((tmp_path / "run.json").read_text())["name"]] * 2

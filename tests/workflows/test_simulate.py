@@ -152,7 +152,7 @@ def outlook():
 
 
 def test_a_forecast_gains_from_past_drivers(outlook):
-    errors = outlook.scores.groupby("model")["mae"].mean()
+    errors = outlook.scores_by_lead.query("lead == 1").set_index("model")["mae"]
     assert errors["physical"] < errors["climatology"]
 
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from wellcast.cli import options
-from wellcast.cli.running import run
 
 
 def check(
@@ -24,4 +23,3 @@ def check(
     encoding: options.Encoding = None,
 ) -> None:
     """Read levels as they were exported, and say which records can be trusted."""
-    run("check", locals())

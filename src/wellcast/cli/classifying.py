@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wellcast.cli import options
-from wellcast.cli.running import run
 
 
 def classify(
@@ -25,10 +24,10 @@ def classify(
     trials: Annotated[int | None, Option(help="Settings that the recipe tries; 0 keeps the published ones.")] = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     sheet: options.Sheet = None,
     date_order: options.DateOrder = None,
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
 ) -> None:
     """Learn classes of groundwater stress from a table, test them, and classify new rows."""
-    run("classify", locals())

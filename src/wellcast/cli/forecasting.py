@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wellcast.cli import options
-from wellcast.cli.running import run
 
 
 def forecast(
@@ -37,6 +36,7 @@ def forecast(
     overrules: options.Overrules = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     well_column: options.WellColumn = None,
     date_column: options.DateColumn = None,
     level_column: options.LevelColumn = None,
@@ -46,7 +46,6 @@ def forecast(
     encoding: options.Encoding = None,
 ) -> None:
     """Clean the readings, backtest the models, and forecast every well."""
-    run("forecast", locals())
 
 
 def predict(
@@ -68,9 +67,7 @@ def predict(
     encoding: options.Encoding = None,
 ) -> None:
     """Forecast from newer readings, or classify new rows, with a stored model and no training."""
-    run("predict", locals())
 
 
 def demo(out: options.Out = Path("demo-results"), seed: options.Seed = 0, jobs: options.Jobs = None) -> None:
     """Forecast a built-in synthetic monsoon district."""
-    run("demo", locals())

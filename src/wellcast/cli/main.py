@@ -6,6 +6,7 @@ import typer
 from typer import Option
 
 from wellcast.cli import checking, classifying, forecasting, mapping, simulating
+from wellcast.cli.running import as_command
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -35,4 +36,16 @@ for command in (
     classifying.classify,
     forecasting.demo,
 ):
-    app.command()(command)
+    app.command()(as_command(command))
+
+
+@app.command()
+def models() -> None:
+    """List the models and recipes."""
+    from wellcast.workflows.catalogue import models
+
+    for (command, kind), rows in models().groupby(["command", "kind"], sort=False):
+        typer.echo(f"\n{command} --{'models' if kind == 'model' else kind}")
+        for name, default, about in zip(rows["name"], rows["default"], rows["about"], strict=True):
+            typer.echo(f"  {name + '*' * default:<18}{about}")
+    typer.echo("\n* runs by default")

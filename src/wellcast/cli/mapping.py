@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wellcast.cli import options
-from wellcast.cli.running import run
 
 _GRID, _UNCLEAR = "The grid", "For unclear files"
 
@@ -32,6 +31,7 @@ def map(
     recipe: Annotated[str | None, Option(help="bogura: compare that paper's models, and map its PSO forest.")] = None,
     seed: Annotated[int | None, Option(help="Fixes every random choice.", show_default="0; 42 in bogura")] = None,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     boundary: Annotated[Path | None, Option(help="GeoJSON polygons to clip to.", rich_help_panel=_GRID)] = None,
     max_distance: Annotated[
         float | None, Option(help="How far from a well the map reaches (metres for lon, lat).", rich_help_panel=_GRID)
@@ -50,4 +50,3 @@ def map(
     encoding: Annotated[str | None, Option(help="Such as cp1256.", rich_help_panel=_UNCLEAR)] = None,
 ) -> None:
     """Map the water table between wells, today or as forecast."""
-    run("map", locals())

@@ -28,6 +28,7 @@ Group = Annotated[str | None, Option(help="The column of --sites to summarise by
 Out = Annotated[Path, Option(help="The folder to write the results into.")]
 Seed = Annotated[int, Option(help="Fixes every random choice.")]
 Jobs = Annotated[int | None, Option(help="How many cores to use.", show_default="all")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler whose workers do the work.")]
 WellColumn = Annotated[
     str | None,
     Option(help="Its heading; 'none' for one well; 'header' if each column is a well.", rich_help_panel=_UNCLEAR),

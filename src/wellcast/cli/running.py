@@ -1,16 +1,42 @@
-"""Calling a workflow for a command."""
+"""Making a command of a workflow."""
 
-from typing import Any
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 import wellcast
+from wellcast.cli.config import load_config, refuse
+from wellcast.errors import choose
+
+_Format = Annotated[str, typer.Option(help="xlsx also gives the tables as one workbook.")]
+_Config = Annotated[Path | None, typer.Option(help="A TOML file of options.", callback=load_config, is_eager=True)]
 
 
-def run(command: str, arguments: dict[str, Any]) -> None:
-    try:
-        result = getattr(wellcast, command)(**arguments, verbose=True)
-    except wellcast.InputError as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(2) from None
-    typer.echo("\n".join([*result.summary, f"Report: {arguments['out'] / 'report.html'}"]))
+def as_command(declaration: Callable[..., None]) -> Callable[..., None]:
+    """`declaration` has the name, the options and the help; the function of that name does the work."""
+
+    @wraps(declaration)
+    def command(format: str, config: Path | None, **arguments: Any) -> None:
+        try:
+            workbook = choose("format", format, ("csv", "xlsx")) == "xlsx"
+            result = getattr(wellcast, declaration.__name__)(**arguments, verbose=True)
+            if workbook:
+                result.save(arguments["out"], "xlsx")
+        except wellcast.InputError as error:
+            refuse(error)
+        typer.echo("\n".join([*result.summary, f"Report: {arguments['out'] / 'report.html'}"]))
+
+    own, shared = (
+        inspect.signature(declaration).parameters.values(),
+        {"format": (_Format, "csv"), "config": (_Config, None)},
+    )
+    added = [
+        inspect.Parameter(n, inspect.Parameter.KEYWORD_ONLY, default=d, annotation=a) for n, (a, d) in shared.items()
+    ]
+    command.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in (*own, *added)}
+    return command

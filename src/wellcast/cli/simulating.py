@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wellcast.cli import options
-from wellcast.cli.running import run
 
 
 def simulate(
@@ -23,6 +22,7 @@ def simulate(
     overrules: options.Overrules = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     well_column: options.WellColumn = None,
     date_column: options.DateColumn = None,
     level_column: options.LevelColumn = None,
@@ -32,7 +32,6 @@ def simulate(
     encoding: options.Encoding = None,
 ) -> None:
     """Simulate every well from weather, pumping and rivers alone."""
-    run("simulate", locals())
 
 
 def scenario(
@@ -54,4 +53,3 @@ def scenario(
     encoding: options.Encoding = None,
 ) -> None:
     """Ask what other pumping, weather or river levels would do."""
-    run("scenario", locals())

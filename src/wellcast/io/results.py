@@ -14,7 +14,7 @@ from filelock import FileLock
 from wellcast.errors import InputError
 from wellcast.io.text import shield
 
-RUN_FILE = "run.json"
+RUN_FILE, WORKBOOK = "run.json", "tables.xlsx"
 _NEW, _OLD, _LOCK = ".wellcast-new", ".wellcast-old", ".wellcast-lock"
 
 
@@ -61,17 +61,20 @@ def publish(folder: Path, writers: Mapping[str, Callable[[Path], object]], run: 
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK):
             _restore(folder)  # after a run that was killed
-            ours = check_destination(folder, writers) | set(names)
+            outdated = _outdated(folder, run.get("command")) - set(names)
+            ours = check_destination(folder, writers) - outdated | set(names)
+            record = run | {"written": names, "wellcast_files": sorted(ours)}
             try:
                 new.mkdir()
                 for name, write in writers.items():
                     write(new / name)
-                (new / RUN_FILE).write_text(json.dumps(run | {"wellcast_files": sorted(ours)}, indent=1), "utf-8")
+                (new / RUN_FILE).write_text(json.dumps(record, indent=1), "utf-8")
                 old.mkdir()
-                for name in names:
+                for name in (*outdated, *names):
                     if (folder / name).exists():
                         (folder / name).rename(old / name)
-                    (new / name).rename(folder / name)
+                    if name in names:
+                        (new / name).rename(folder / name)
             finally:
                 _restore(folder)
     except OSError as error:
@@ -79,6 +82,15 @@ def publish(folder: Path, writers: Mapping[str, Callable[[Path], object]], run: 
             f"{folder}: the results could not be written ({error.strerror}); earlier ones are untouched. "
             "Free some space, close any program that has them open, or choose another --out."
         ) from None
+
+
+def _outdated(folder: Path, command: str | None) -> set[str]:
+    """What the folder's last run wrote, if it was the same command. Another command's results are kept."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        earlier = json.loads((folder / RUN_FILE).read_text(encoding="utf-8"))
+        written = {path.name for path in folder.iterdir()} & set(earlier["written"])
+        return written if earlier["command"] == command else written & {WORKBOOK}
+    return set()
 
 
 def _restore(folder: Path) -> None:

@@ -36,9 +36,8 @@ def read_sites(
     levels, groups = np.full(len(wells), np.nan if number is None else number), np.full(len(wells), "", object)
     if source is None:
         if column or group:
-            raise InputError(
-                f"'{column or group}' is taken for a column of the sites. Add --sites{', or give a number' * bool(column)}."
-            )
+            remedy = "Add --sites, or give a number" if column else "Add --sites"
+            raise InputError(f"'{column or group}' is taken for a column of the sites. {remedy}.")
         return Sites(levels, groups, {})
 
     layout = Layout(decimal=like.decimal, encoding=like.encoding)

@@ -9,7 +9,7 @@ from wellcast.errors import InputError, choose
 from wellcast.io.attributes import Source, Table, read_attributes
 from wellcast.io.columns import Layout
 from wellcast.io.results import check_destination
-from wellcast.parallel import Workers
+from wellcast.parallel import Cluster, Workers
 from wellcast.report.class_figures import View
 from wellcast.stress.drivers import drivers
 from wellcast.stress.giveaways import Findings, find_giveaways, telling_gaps
@@ -63,6 +63,7 @@ def classify(
     trials: int | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    cluster: Cluster = None,
     verbose: bool = False,
     **layout: str | None,
 ) -> Classification:
@@ -84,6 +85,7 @@ def classify(
         trials: How many settings the recipe tries, 8 by default; 0 keeps the published ones.
         seed: Fixes every random choice.
         jobs: How many cores to use; all by default.
+        cluster: A Dask scheduler's address, or a client, whose workers do the work.
         verbose: Print what was read, and show progress.
         layout: For unclear files: sheet, decimal, date_order, encoding.
 
@@ -105,7 +107,8 @@ def classify(
     if at is not None:
         new = read_attributes(at, Layout(**layout), read.table.headings)
         require_columns(new, read.attributes, [], findings.withheld)
-    return _trained(read, findings, new, settings, Workers(jobs, progress=verbose))._saved_in(out)
+    workers = Workers(jobs, verbose, cluster, resumable=out is not None)
+    return workers.finished(_trained(read, findings, new, settings, workers)._saved_in(out))
 
 
 def _trained(

@@ -12,7 +12,7 @@ from wellcast.io.columns import Layout
 from wellcast.io.driver_roles import Roles
 from wellcast.io.levels import Levels, Source
 from wellcast.limits import MAX_FORECAST_ROWS, MAX_SILENT_YEARS
-from wellcast.parallel import Workers
+from wellcast.parallel import Cluster, Workers
 from wellcast.records.cleaning import History, clean
 from wellcast.records.drivers import Drivers
 from wellcast.records.network import Network
@@ -51,6 +51,7 @@ def forecast(
     overrules: Overrules | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    cluster: Cluster = None,
     verbose: bool = False,
     **layout: str | None,
 ) -> Forecast:
@@ -80,13 +81,14 @@ def forecast(
         overrules: Decisions on readings, as for `check`.
         seed: Fixes every random choice.
         jobs: How many cores to use; all by default.
+        cluster: A Dask scheduler's address, or a client, whose workers do the work.
         verbose: Print what was read, and show progress.
         layout: For unclear files: well_column, date_column, level_column, sheet, date_order, decimal, encoding.
 
     Raises:
         InputError: With the place, the cause and the remedy.
     """
-    workers, latitude = Workers(jobs, progress=verbose), checked_latitude(latitude)
+    workers, latitude = Workers(jobs, verbose, cluster, resumable=out is not None), checked_latitude(latitude)
     if drivers is None and (role or latitude is not None):
         raise InputError("--role and --latitude describe drivers. Add --drivers.")
     plan = choose_plan(recipe, models, select, tune, trials, minutes, driven=drivers is not None)
@@ -116,7 +118,7 @@ def forecast(
     card = replace(score(trained), crossings=crossing_record(trained, history, places))
     given = Given(read, convention, network, files, places)
     result = Forecast("forecast", given, history, outlook, trained.expected_last, card, _supplement=supplement)
-    return result._saved_in(out)
+    return workers.finished(result._saved_in(out))
 
 
 def prepare(read: Levels, network: Network, convention: Convention, settings: Settings, verbose: bool) -> History:

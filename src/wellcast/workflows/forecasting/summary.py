@@ -25,8 +25,9 @@ def _crossings(wells: pd.DataFrame, network: "pd.Series[Any]") -> str:
     if pd.isna(network.get("crossings")):
         return ""
     sentence = (
-        f"About {network['crossings']:,.0f} of the {counted(wells['p_cross'].count(), 'well')} with a threshold will pass "
-        f"it by then (80% range: {network['crossings_lower_80']:,.0f} to {network['crossings_upper_80']:,.0f})."
+        f"About {network['crossings']:,.0f} of the {counted(wells['p_cross'].count(), 'well')} with a threshold "
+        f"will pass it by then (80% range: {network['crossings_lower_80']:,.0f} "
+        f"to {network['crossings_upper_80']:,.0f})."
     )
     if already := (wells["risk"] == "beyond threshold").sum():
         sentence += f" That includes {already:,} beyond it at the last reading."
@@ -40,7 +41,7 @@ def _losses(wells: pd.DataFrame, network: "pd.Series[Any]") -> str:
     sentences = []
     if network["dry"] + network["silent"]:
         sentences.append(
-            f"Lost from view: {counted(network['dry'], 'dry well')}, and {network['silent']:,} not read for a year or more."
+            f"Lost: {counted(network['dry'], 'dry well')}, and {network['silent']:,} unread for a year or more."
         )
     if ended := network.get("lost_near_driest"):
         sentences.append(f"Of those, {ended:,} ended near their lowest water, so the others may flatter the aquifer.")

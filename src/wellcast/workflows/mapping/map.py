@@ -18,7 +18,7 @@ from wellcast.mapping.blend import Blend
 from wellcast.mapping.paper.comparison import Comparison
 from wellcast.mapping.plane import parse_crs
 from wellcast.mapping.registry import COVARIATE_MODELS
-from wellcast.parallel import Workers
+from wellcast.parallel import Cluster, Workers
 from wellcast.workflows.mapping.covariates import Covariates, Rasters
 from wellcast.workflows.mapping.layers import Layer, Places, with_doubt
 from wellcast.workflows.mapping.quantities import Quantities, from_column, from_forecast
@@ -58,6 +58,7 @@ def map(
     recipe: str | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    cluster: Cluster = None,
     verbose: bool = False,
     x_column: str | None = None,
     y_column: str | None = None,
@@ -88,6 +89,7 @@ def map(
         recipe: "bogura".
         seed: Fixes every random choice: 0 by default, and the paper's 42 in the recipe.
         jobs: How many cores to use; all by default.
+        cluster: A Dask scheduler's address, or a client, whose workers do the work.
         verbose: Print what was read, and show progress.
         x_column: The heading of the longitude or x, if it is not recognised.
         y_column: The heading of the latitude or y.
@@ -134,7 +136,7 @@ def map(
     if verbose:
         print(understood(survey, quantities), file=sys.stderr)
 
-    workers, wells = Workers(jobs, progress=verbose), Places(survey.places, known.at_wells)
+    workers, wells = Workers(jobs, verbose, cluster, resumable=out is not None), Places(survey.places, known.at_wells)
     layers = {name: _layer(name, quantities, survey, wells, targets, settings, workers) for name in quantities.values}
     levels = quantities.values["level"][survey.used]
     comparison = None
@@ -145,7 +147,7 @@ def map(
     result = Map(
         known, quantities, scene, sites, targets, layers, settings.classes, contour_interval, comparison, record
     )
-    return result._saved_in(out)
+    return workers.finished(result._saved_in(out))
 
 
 def _layer(

@@ -14,7 +14,7 @@ from wellcast.io.driver_roles import Roles
 from wellcast.io.levels import Source
 from wellcast.limits import MAX_FORECAST_ROWS
 from wellcast.models.registry import DEFAULT_SIMULATORS, SIMULATORS, TAILAN_MODELS
-from wellcast.parallel import Workers
+from wellcast.parallel import Cluster, Workers
 from wellcast.records.cleaning import Findings, examine, usable
 from wellcast.records.drivers import Drivers
 from wellcast.simulation.scenarios import Edit
@@ -44,6 +44,7 @@ def simulate(
     overrules: Overrules | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    cluster: Cluster = None,
     verbose: bool = False,
     **layout: str | None,
 ) -> Simulation:
@@ -60,13 +61,14 @@ def simulate(
         recipe: "tailan" runs that paper's study. Any `models` are then scored beside the paper's.
         seed: Fixes every random choice.
         jobs: How many cores to use; all by default.
+        cluster: A Dask scheduler's address, or a client, whose workers do the work.
         verbose: Print what was read, and show progress.
 
     Raises:
         InputError: With the place, the cause and the remedy.
     """
     recipe, latitude = recipe and choose("recipe", recipe, ["tailan"]), checked_latitude(latitude)
-    design, workers = _design(models, recipe), Workers(jobs, progress=verbose)
+    design, workers = _design(models, recipe), Workers(jobs, verbose, cluster, resumable=out is not None)
     check_out(out, SIMULATION_FILES, levels, drivers, overrules)
     options = {"direction": direction, "unit": unit, "valid_range": valid_range, "overrules": overrules}
     records = read_records(levels, Layout(**layout), **options)  # type: ignore[arg-type]
@@ -92,9 +94,8 @@ def simulate(
     if not any(study.model for study in studies):
         raise InputError(f"{records.levels.name}: no well can be simulated. For '{wells[0]}', {studies[0].note}.")
     settings = {"models": list(design.models), "recipe": recipe, "latitude": latitude, "seed": int(seed)}
-    return Simulation(
-        records, findings, files, driving, found, dict(zip(wells, studies, strict=True)), settings
-    )._saved_in(out)
+    result = Simulation(records, findings, files, driving, found, dict(zip(wells, studies, strict=True)), settings)
+    return workers.finished(result._saved_in(out))
 
 
 def _design(models: str | Sequence[str] | None, recipe: str | None) -> Design:
