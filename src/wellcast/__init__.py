@@ -6,27 +6,52 @@ from typing import TYPE_CHECKING, Any
 from wellcast.errors import InputError
 
 if TYPE_CHECKING:
+    from wellcast.workflows.checking.check import check
+    from wellcast.workflows.checking.result import Check
+    from wellcast.workflows.classifying.classify import classify
+    from wellcast.workflows.classifying.result import Classification
     from wellcast.workflows.forecasting.demo import demo
     from wellcast.workflows.forecasting.forecast import forecast
     from wellcast.workflows.forecasting.result import Forecast
+    from wellcast.workflows.mapping.map import map
+    from wellcast.workflows.mapping.result import Map
     from wellcast.workflows.predict import predict
+    from wellcast.workflows.simulating.result import Scenarios, Simulation
+    from wellcast.workflows.simulating.scenario import scenario
+    from wellcast.workflows.simulating.simulate import simulate
 
-__all__ = ["Forecast", "InputError", "demo", "forecast", "predict"]
+__all__ = [
+    "Check",
+    "Classification",
+    "Forecast",
+    "InputError",
+    "Map",
+    "Scenarios",
+    "Simulation",
+    "check",
+    "classify",
+    "demo",
+    "forecast",
+    "map",
+    "predict",
+    "scenario",
+    "simulate",
+]
 _WORKFLOWS = {
-    "Forecast": "forecasting.result",
-    "Check": "checking.result",
-    "Classification": "classifying.result",
-    "Map": "mapping.result",
-    "Scenarios": "simulating.result",
-    "Simulation": "simulating.result",
-    "scenario": "simulating.scenario",
-    "simulate": "simulating.simulate",
     "check": "checking.check",
-    "classify": "classifying.classify",
-    "demo": "forecasting.demo",
-    "map": "mapping.map",
+    "Check": "checking.result",
     "forecast": "forecasting.forecast",
+    "demo": "forecasting.demo",
+    "Forecast": "forecasting.result",
     "predict": "predict",
+    "simulate": "simulating.simulate",
+    "scenario": "simulating.scenario",
+    "Simulation": "simulating.result",
+    "Scenarios": "simulating.result",
+    "map": "mapping.map",
+    "Map": "mapping.result",
+    "classify": "classifying.classify",
+    "Classification": "classifying.result",
 }
 
 

@@ -20,18 +20,18 @@ def by_season(levels: Floats, seasons: Ints, count: int) -> Floats:
     """(well, step) to the means by (well, year, season); a season's place is its number modulo `count`."""
     places, starts = np.unique(seasons - seasons[0] // count * count, return_index=True)
     table = np.full((len(levels), -(-(places[-1] + 1) // count) * count), np.nan)
-    table[:, places] = ratio(
-        *(np.add.reduceat(part, starts, axis=1) for part in (np.nan_to_num(levels), ~np.isnan(levels) * 1))
-    )
+    sums, counts = (np.add.reduceat(part, starts, axis=1) for part in (np.nan_to_num(levels), ~np.isnan(levels) * 1))
+    table[:, places] = ratio(sums, counts)
     return table.reshape(len(levels), -1, count)
 
 
 def standardised_index(record: Floats, levels: Floats, seasons: Ints, among: bool) -> Floats:
-    """The normal score of each of the (well, time) `levels` among that season's years in the (well, year, season) record.
+    """The normal score of each (well, time) level among that season's years in the (well, year, season) record.
 
     `seasons` is (well, time). `among` says whether the levels are part of the record already.
 
-    >>> standardised_index(np.arange(5.0).reshape(1, 5, 1), np.array([[0.0, 2.0]]), np.zeros((1, 2), int), True).round(2)
+    >>> record = np.arange(5.0).reshape(1, 5, 1)
+    >>> standardised_index(record, np.array([[0.0, 2.0]]), np.zeros((1, 2), int), True).round(2)
     array([[-1.28,  0.  ]])
     """
     rows, (below, equal, years) = np.arange(len(record))[:, None], np.zeros((3, *levels.shape))

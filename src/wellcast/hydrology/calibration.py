@@ -15,7 +15,7 @@ from wellcast.hydrology.response import level_gradient, respond
 from wellcast.records.forcing import Forcing
 from wellcast.records.observed import Observed
 
-_DRIFT_SIZE = 0.5  # in standard deviations of the level
+_DRIFT_SIZE = 0.35  # in standard deviations of the level
 _EVIDENCE_A_YEAR = 50.0  # the weight of a year's readings against the priors
 _MOST_STEPS = 60
 

@@ -42,8 +42,8 @@ WEATHER = {
     "slow_gain": Prior(0.2, 1, 0),
     "drain_level": Prior(0.5, 1.5),
     "drain_rate": Prior(0, 30, 0),  # a year
-    "ceiling": Prior(1, 1.5),
-    "log_above": Prior(0, 1, -5, 2),  # the slope beyond the ceiling
+    "ceiling": Prior(2, 0.7),  # water seldom stands far above the highest levels on record
+    "log_above": Prior(-2, 1, -5, 2),  # the slope beyond the ceiling
     "floor": Prior(-1, 1.5),
     "log_below": Prior(0, 1, -5, 2),
     "datum": Prior(0, 30),

@@ -23,6 +23,7 @@ def environment() -> dict[str, str]:
         ),
         "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0",
         "XLA_PYTHON_CLIENT_PREALLOCATE": "false",  # or the first worker would take most of a GPU's memory
+        "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",  # or a worker is restarted for having loaded JAX
         # Without these, the C library hands each large array back to the system and faults it in again.
         "MALLOC_MMAP_THRESHOLD_": str(2**25),
         "MALLOC_TRIM_THRESHOLD_": str(2**26),
