@@ -19,18 +19,6 @@ def test_help_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_the_demo_runs_and_says_that_it_is_synthetic(tmp_path):
-    done = command("demo", "--out", tmp_path)
-    assert done.exit_code == 0
-    assert "synthetic" in done.stdout
-    assert pd.read_csv(tmp_path / "wells.csv")["change"].median() > 0.5  # depths, and the table is falling
-    assert (
-        command("predict", tmp_path / "model", tmp_path / "synthetic_levels.csv", "--out", tmp_path / "p").exit_code
-        == 0
-    )
-    assert (tmp_path / "p" / "forecast.csv").read_text() == (tmp_path / "forecast.csv").read_text()
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -27,12 +27,12 @@ def group_table(wells: pd.DataFrame, futures: Futures, horizon: int) -> pd.DataF
         own = wells.iloc[places]
         row = {"group": name or "(none)"} | {key: int(own[c].astype(bool).sum()) for key, c in _COUNTS.items()}
         row["trend"] = own["trend"].dropna().median()
-        if (issued := places[own["issued"]]).size:
+        if (issued := np.compress(own["issued"], places)).size:
             change = np.mean(futures.final[:, issued] - wells["base"].to_numpy()[issued], axis=1)
             row |= dict(
                 zip(("change", "change_lower_80", "change_upper_80"), np.quantile(change, [0.5, 0.1, 0.9]), strict=True)
             )
-        if (watched := places[own["issued"] & own["threshold"].notna()]).size:
+        if (watched := np.compress(own["issued"] & own["threshold"].notna(), places)).size:
             crossings = np.sum(futures.crossing[:, watched] < horizon, axis=1)
             lower, upper = np.quantile(crossings, [0.1, 0.9], method="nearest")
             row |= {"crossings": crossings.mean(), "crossings_lower_80": lower, "crossings_upper_80": upper}

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from wellcast.arrays import Floats, Ints, Mask, interpolation, known_mean, known_or, known_quantile, ratio
+from wellcast.arrays import Floats, Ints, interpolation, known_mean, known_or, known_quantile, ratio
 from wellcast.ensemble.leads import Sampling, lead_bands
 
 BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}
@@ -31,7 +31,7 @@ class ErrorModel:
         reach, shorter = [], np.stack([_UNTESTED, _UNTESTED])
         for member, amount in zip(sampling.bands.T, overall, strict=True):
             sample = surprises[..., member >= min(member.max(), 0.4)]
-            sample = sample[_favouring_recent(~np.isnan(sample).all(axis=(1, 2)))].ravel()
+            sample = sample[_favouring_recent(sample)].ravel()
             sides = (-sample[sample <= 0], sample[sample >= 0], np.abs(sample))
             below, above, both = (known_quantile(side, _CONFIDENCES) * (_CONFIDENCES > 0) for side in sides)
             seen = known_or(_LEAN * known_or(np.stack([below, above]), both) + (1 - _LEAN) * both, shorter)
@@ -58,7 +58,7 @@ class ErrorModel:
         return level[:, leads] + offset[:, None] * (spread[:, leads] * (self.liveliness[rows] @ bands.T))
 
 
-def _favouring_recent(tested: Mask) -> Ints:
+def _favouring_recent(surprises: Floats) -> Ints:
     """The tested origins, with the later half twice: their models were trained on more, as today's is."""
-    origins = np.flatnonzero(tested)
+    origins = np.flatnonzero(~np.isnan(surprises).all(axis=(1, 2)))
     return np.concatenate([origins, origins[len(origins) // 2 :]])

@@ -61,14 +61,14 @@ def network_figures(view: View) -> dict[str, Template]:
 
 def _reliability(bins: pd.DataFrame) -> Template:
     ideal = {"x": [0, 1], "y": [0, 1], "mode": "lines", "line": {"color": INK, "width": 1, "dash": "dot"}}
-    found = {"x": bins["stated"].tolist(), "y": bins["happened"].tolist(), "text": [f"{n:,} cases" for n in bins["n"]]}
+    found = {"x": bins["stated"].tolist(), "y": bins["happened"].tolist(), "text": [f"n = {n:,}" for n in bins["n"]]}
     found_style = {
         "mode": "lines+markers+text",
         "textposition": "top center",
         "line": {"color": BLUE},
         "cliponaxis": False,
     }
-    axes = layout("Stated chance of crossing (%)", "Share that crossed (%)") | {"showlegend": False}
+    axes: Template = layout("Stated chance of crossing (%)", "Share that crossed (%)") | {"showlegend": False}
     for axis in ("xaxis", "yaxis"):
         axes[axis] |= {"tickformat": ".0%", "range": [-0.08, 1.08]}
     return {"data": [ideal, {**found, **found_style}], "layout": axes}

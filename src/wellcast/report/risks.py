@@ -37,7 +37,11 @@ def risk_map(wells: pd.DataFrame) -> Template | None:
             "text": [escape(well) for well in own["well"]],
             "customdata": as_list(own.index.to_numpy()),
             "hovertemplate": f"%{{text}}<extra>{risk}</extra>",
-            "marker": {"color": colour, "symbol": symbol, "size": 8 if len(placed) < 1000 else 4},
+            "marker": {
+                "color": colour,
+                "symbol": symbol,
+                "size": (10 if len(placed) < 1000 else 5) * (1.2 if "triangle" in symbol else 0.9),
+            },
         }
         for risk, (colour, symbol) in reversed(RISKS.items())
         if len(own := placed[placed["risk"] == risk])

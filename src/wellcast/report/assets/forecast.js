@@ -1,6 +1,8 @@
 "use strict";
+// A few hundred paths cannot show that anything is certain.
+const chance = (value) => (value > 0.99 ? ">99%" : value < 0.01 ? "<1%" : percent(value));
 const NETWORK = [
-  ["watch_rank", "#", fixed(0)], ["well", "Well"], ["group", "Area"], ["risk", "Risk"], ["p_cross", "Chance", percent],
+  ["watch_rank", "#", fixed(0)], ["well", "Well"], ["group", "Area"], ["risk", "Risk"], ["p_cross", "Chance", chance],
   ["cross_date", "Likely date"], ["last_date", "Last reading"], ["last_level", "Level", fixed(2)], ["trend", "Trend", signed],
   ["change", "Change", signed], ["sgi_now", "SGI", fixed(1)], ["note", "Note"],
 ];
@@ -12,7 +14,7 @@ const GROUPS = [
 ];
 const YEARS = [
   ["year_year", "Year", fixed(0)], ["year_mean_level", "Mean level", fixed(2)], ["year_lowest_sgi", "Lowest SGI", fixed(1)],
-  ["year_p_cross_in", "First crosses in that year", percent], ["year_p_cross_by", "Has crossed by its end", percent],
+  ["year_p_cross_in", "First crosses in that year", chance], ["year_p_cross_by", "Has crossed by its end", chance],
 ];
 const RANKING = [
   ["ranking_model", "Model"], ["ranking_rank", "Rank", fixed(0)], ["ranking_edas", "EDAS", fixed(3)],
@@ -27,7 +29,7 @@ const choose = wellBrowser(NETWORK, "watch_rank", 1, (series, about) => {
   byId("well-note").textContent = [
     about("status") === "skipped" ? `Not forecast: ${about("note")}.` : about("note") && `Note: ${about("note")}.`,
     about("cross_date") &&
-      `It has a ${percent(about("p_cross"))} chance of passing ${about("threshold")}; if it does, most likely between ${about("cross_earliest")} and ${about("cross_latest")}.`,
+      `It has a ${chance(about("p_cross"))} chance of passing ${about("threshold")}; if it does, most likely between ${about("cross_earliest")} and ${about("cross_latest")}.`,
     about("trend") !== null &&
       `Its trend is ${signed(about("trend"))} a year (95% interval ${signed(about("trend_lower_95"))} to ${signed(about("trend_upper_95"))}).`,
     about("latest_reading") && `The latest reading was ${about("latest_reading")}.`,

@@ -62,8 +62,9 @@ class Decisions:
         table = pd.DataFrame(columns)
         table = table.round(dict.fromkeys(table.select_dtypes(float), 4)).assign(**self.sites.positions)
         risk = self._risks(table)
-        worse = [-self._drier * self.states["change"], -table.get("p_cross", 0 * table["trend"].fillna(0))]
-        order = np.lexsort((*worse, pd.Index(list(RISKS)).get_indexer(risk)))
+        worse = [-self._drier * self.states["change"]]
+        worse += [table["cross_date"], -table["p_cross"].round(1)] if self._watched else []
+        order = np.lexsort([*map(np.asarray, worse), np.array([list(RISKS).index(each) for each in risk])])
         return table.assign(risk=risk, watch_rank=np.argsort(order) + 1)
 
     @cached_property
@@ -134,8 +135,8 @@ class Decisions:
             "likely to cross": chance >= _LIKELY,
             "may cross": chance >= _POSSIBLE,
             "unlikely to cross": chance >= 0,
-            "falling": np.minimum(*ends) > 0,
-            "rising": np.maximum(*ends) < 0,
+            "falling": np.min(ends, axis=0) > 0,
+            "rising": np.max(ends, axis=0) < 0,
             "no clear change" if self._drier else "direction not given": issued,
         }
         return np.select([np.asarray(case) for case in cases.values()], list(cases), "not forecast").astype(object)

@@ -91,7 +91,7 @@ class Forecast(Result):
     @property
     def reliability(self) -> pd.DataFrame | None:
         """With a threshold: the backtest's probabilities of crossing, in bins, beside how often that happened."""
-        return self._scorecard and self._scorecard.crossings
+        return self._scorecard.crossings if self._scorecard else None
 
     @cached_property
     def flags(self) -> pd.DataFrame:
