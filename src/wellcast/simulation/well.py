@@ -14,6 +14,8 @@ from wellcast.records.forcing import Forcing
 from wellcast.records.observed import Observed
 from wellcast.simulation.errors import Errors, Setting
 
+_UNSEEN_DOUBT = 1 / 3  # of an effect of pumping that goes beyond those on record
+
 
 class Member(NamedTuple):
     model: Simulator
@@ -51,12 +53,13 @@ class WellModel:
             setting = setting._replace(guessing=setting.guessing * (np.ptp(levels, axis=0).cumsum() == 0))
         parts = Parts._make(np.mean(part, axis=0) for part in zip(*(basis.parts for basis in bases), strict=True))
         # A mean absolute error is 0.8 standard deviations.
-        variance = 0.64 * (levels.var(axis=0) + self._extrapolation(futures[0]))
+        variance = 0.64 * (levels.var(axis=0) + self._extrapolation(futures[0], parts))
         return Course(levels.mean(axis=0), self.errors.half_widths(setting, variance), parts)
 
-    def _extrapolation(self, forcing: Forcing) -> Floats:
-        """(time,): the variance that doubt in the parameters adds, beyond what the held-out errors have shown."""
+    def _extrapolation(self, forcing: Forcing, parts: Parts) -> Floats:
+        """(time,): the variance that doubt in the parameters and the model's form adds, beyond what the held-out errors have shown."""
         gradient, at = self.aquifer.gradient(forcing), self.observed.at
         gradient -= np.average(gradient[at], axis=0, weights=self.observed.weights(forcing.per_year))
         variance = np.sum(gradient @ self.covariance * gradient, axis=1)
-        return np.maximum(variance - np.quantile(variance[at], 0.95), 0)
+        unseen = parts.pumping - np.clip(parts.pumping, *np.quantile(parts.pumping[at], [0.05, 0.95]))
+        return np.maximum(variance - np.quantile(variance[at], 0.95), 0) + (_UNSEEN_DOUBT * unseen) ** 2
