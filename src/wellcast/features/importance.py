@@ -6,6 +6,7 @@ from wellcast.arrays import Floats
 
 _LEAF_ROWS = 5
 _GRADES = 64
+_MOST_DRAWS = 2000  # rows in a tree's bootstrap sample, so that a long record takes no longer
 
 
 def permutation_importance(inputs: Floats, target: Floats, trees: int, rng: np.random.Generator) -> Floats:
@@ -18,15 +19,16 @@ def permutation_importance(inputs: Floats, target: Floats, trees: int, rng: np.r
     graded, rise = _graded(inputs), np.zeros(inputs.shape[1])
     by_column = np.asfortranarray(graded)
     for _ in range(trees):
-        draws = np.bincount(rng.integers(len(target), size=len(target)), minlength=len(target))
+        draws = np.bincount(rng.integers(len(target), size=min(len(target), _MOST_DRAWS)), minlength=len(target))
         tree = DecisionTreeRegressor(min_samples_leaf=_LEAF_ROWS, random_state=rng.integers(2**31))
         tree.fit(by_column, target, sample_weight=draws, check_input=False)
-        unseen, used = graded[draws == 0], np.unique(tree.tree_.feature[tree.tree_.feature >= 0])
+        rows = rng.permutation(np.flatnonzero(draws == 0))[: _MOST_DRAWS // 3]
+        unseen, used = graded[rows], np.unique(tree.tree_.feature[tree.tree_.feature >= 0])
         if len(unseen):
             copies = np.repeat(unseen[None], 1 + len(used), axis=0)  # the first stays unshuffled
             copies[1 + np.arange(len(used)), :, used] = rng.permuted(unseen[:, used].T, axis=1)
             predicted = tree.predict(copies.reshape(-1, copies.shape[-1]), check_input=False)
-            errors = np.mean((predicted.reshape(len(copies), -1) - target[draws == 0]) ** 2, axis=1)
+            errors = np.mean((predicted.reshape(len(copies), -1) - target[rows]) ** 2, axis=1)
             rise[used] += errors[1:] - errors[0]
     return rise / trees
 

@@ -6,6 +6,7 @@ learning model for improving multilevel groundwater level forecasts". The way of
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,8 @@ from wellcast.tuning import Choice, Integer, Space
 _STRETCH = 24  # steps that a network reads
 _FEWEST_ROWS = 2 * _STRETCH
 _DIRECT_LEADS = 6  # have a network each; later ones are reached by feeding those forecasts back
+_VALIDATION_SHARE, _CHECKED_ROWS = 0.15, 128
+_ROOM = 4096  # rows; padding is never drawn, so it costs nothing, and most records share one compiled shape
 _NETWORK = "network."
 _STACKS = (
     *((60, 30, 10), (100, 50, 20), (80, 60, 40, 20), (120, 80, 40)),
@@ -63,15 +66,14 @@ class PacketLstm(Model, Staged):
         lags = strongest_lags(partial, int(measured.sum()), self.lags)
         state = {"pacf": partial, "lags": _filled(lags, self.lags), "centre": np.array(centre)}
         first = boundary_rows(self.wavelet, self.level) + lags[-1] - 1
-        candidates, scale = self._candidates(state, levels)[first:], max(levels[measured].std(), 1e-9)
-        state |= {"scale": np.array(scale), "mean": candidates.mean(axis=0), "spread": candidates.std(axis=0) + 1e-9}
-        candidates, target = (candidates - state["mean"]) / state["spread"], (levels[first:] - centre) / scale
-        fits = [
-            self._fit_lead(
-                candidates[:-lead], target[lead:], measured[first + lead :], np.random.default_rng([seed, lead])
-            )
-            for lead in range(1, min(horizon, _DIRECT_LEADS) + 1)
-        ]
+        candidates, levels, measured = self._candidates(state, levels)[first:], levels[first:], measured[first:]
+        state |= {"mean": candidates.mean(axis=0), "spread": candidates.std(axis=0) + 1e-9}
+        candidates, fits = (candidates - state["mean"]) / state["spread"], []
+        for lead in range(1, min(horizon, _DIRECT_LEADS) + 1):
+            rng, known = np.random.default_rng([seed, lead]), measured[lead:]
+            importance = self._importance(candidates[:-lead][known], levels[lead:][known], rng)
+            inputs = self._selected(candidates[:-lead], importance)
+            fits.append({"importance": importance} | self._trained(inputs, levels[lead:] - levels[:-lead], known, rng))
         return state | {name: np.stack([fit[name] for fit in fits]) for name in fits[0]}
 
     def predict(self, state: State, history: History, horizon: int) -> Prediction:
@@ -122,35 +124,47 @@ class PacketLstm(Model, Staged):
         inputs = candidates.reshape(len(candidates), -1)[:, self.chosen(importance)]
         return np.pad(inputs, ((0, 0), (0, self.inputs - inputs.shape[1])))
 
-    def _fit_lead(self, candidates: Floats, target: Floats, measured: Mask, rng: np.random.Generator) -> State:
-        from wellcast.nn.recurrent import initial_weights
-        from wellcast.nn.stacked import Rows, stretch_loss
-        from wellcast.nn.training import Schedule, train
-
-        importance = 0 * candidates[0]
+    def _importance(self, candidates: Floats, later: Floats, rng: np.random.Generator) -> Floats:
+        """(lag, channel), NaN for unused lags. Without packets there is nothing to choose from."""
+        importance = 0 * candidates.sum(axis=0)
         if self.packets:
-            used = ~np.isnan(importance)
-            importance[used] = permutation_importance(candidates[measured][:, used], target[measured], self.trees, rng)
+            used, target = ~np.isnan(importance), (later - later.mean()) / (later.std() + 1e-9)
+            importance[used] = permutation_importance(candidates[:, used], target, self.trees, rng)
+        return importance
+
+    def _trained(self, inputs: Floats, change: Floats, measured: Mask, rng: np.random.Generator) -> State:
+        """The network forecasts the change from the latest reading, and stops when the last rows say so."""
+        from wellcast.nn.recurrent import initial_weights
+        from wellcast.nn.stacked import Rows, read_stretches, stretch_loss
+        from wellcast.nn.training import Schedule, Watch, train
+
+        known, stretch, scale = np.flatnonzero(measured), np.arange(_STRETCH), change.std() + 1e-9
+        split = max(known[int((1 - _VALIDATION_SHARE) * len(known))], _STRETCH)
+        checked = np.linspace(split, known[-1], _CHECKED_ROWS).round().astype(int)
+        stretches = inputs[checked + 1 - _STRETCH + stretch[:, None]]
+
+        def error(weights: Any) -> float:
+            misses = np.asarray(read_stretches(weights, stretches)) - change[checked] / scale
+            return float(np.abs(misses) @ measured[checked])
+
         dropout = np.resize(np.array([0.4, 0.3], np.float32), len(self.layers))
-        inputs, stretch = padded(self._selected(candidates, importance)), np.arange(_STRETCH)
-        rows = Rows(inputs, padded(target), padded(measured * 1.0), stretch, len(target), dropout)
+        arrays = [padded(array, _ROOM) for array in (inputs, change / scale, measured * 1.0)]
+        rows = Rows(arrays[0], arrays[1], arrays[2], stretch, int(split), dropout)
         weights = initial_weights([("lstm", units) for units in self.layers], rng, self.inputs)
         schedule = Schedule(self.updates, self.learning_rate, largest_gradient=1.0, annealed=True)
-        weights = train(stretch_loss, weights, rows, schedule, int(rng.integers(2**31)))
-        return {"importance": importance} | {_NETWORK + name: array for name, array in weights.items()}
+        weights = train(stretch_loss, weights, rows, schedule, int(rng.integers(2**31)), Watch(error, 20, patience=6))
+        return {"scale": np.array(scale)} | {_NETWORK + name: array for name, array in weights.items()}
 
     def _next_levels(self, state: State, levels: Floats) -> Floats:
-        from wellcast.nn.stacked import read_stretch
+        from wellcast.nn.stacked import read_stretches
 
         candidates = (self._candidates(state, levels)[-_STRETCH:] - state["mean"]) / state["spread"]
         networks = {name.removeprefix(_NETWORK): array for name, array in state.items() if name.startswith(_NETWORK)}
-        scaled = [
-            read_stretch(
-                {name: array[lead] for name, array in networks.items()}, self._selected(candidates, importance)
-            )
-            for lead, importance in enumerate(state["importance"])
-        ]
-        return state["centre"] + state["scale"] * np.array(scaled, float)
+        changes = []
+        for lead, importance in enumerate(state["importance"]):
+            weights = {name: array[lead] for name, array in networks.items()}
+            changes.append(read_stretches(weights, self._selected(candidates, importance)))
+        return levels[-1] + state["scale"] * np.array(changes, float)
 
 
 def _longest_lag(step: Step) -> int:

@@ -1,5 +1,6 @@
 """Stacked LSTM layers with dropout, trained on random stretches of one long record of several inputs."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import jax
@@ -24,22 +25,25 @@ class Rows(NamedTuple):
 
 def stretch_loss(weights: Weights, rows: Rows, key: jax.Array) -> jax.Array:
     """Mean squared error at every step after a warm-up."""
-    draw, *masks = jax.random.split(key, 1 + len(rows.dropout))
-    times = rows.stretch[:, None] + jax.random.randint(draw, (_BATCH,), 0, rows.real - len(rows.stretch) + 1)
+    # One draw serves the starts and every mask, because each draw is slow to compile.
+    widths = [len(weights[f"{layer}.hidden"]) for layer in range(len(rows.dropout))]
+    luck = jax.random.uniform(key, (len(rows.stretch), _BATCH, 1 + sum(widths)))
+    starts, *masks = jnp.split(luck, list(accumulate([1, *widths[:-1]])), axis=-1)
+    times = rows.stretch[:, None] + (starts[0, :, 0] * (rows.real - len(rows.stretch) + 1)).astype(int)
     signal, scored = jnp.asarray(rows.inputs[times]), times[_WARM_UP:]
     for layer, mask in enumerate(masks):
-        signal, kept = _layer(weights, layer, signal), 1 - rows.dropout[layer]
-        signal *= (jax.random.uniform(mask, signal.shape) < kept) / kept
+        kept = 1 - rows.dropout[layer]
+        signal = _layer(weights, layer, signal) * (mask < kept) / kept
     errors = project(weights, "head", signal)[_WARM_UP:, :, 0] - rows.target[scored]
     return jnp.sum(rows.counts[scored] * errors**2) / jnp.maximum(jnp.sum(rows.counts[scored]), 1)
 
 
 @jax.jit
-def read_stretch(weights: Weights, signal: jax.Array) -> jax.Array:
-    """The prediction at the end of (time, input)."""
+def read_stretches(weights: Weights, signal: jax.Array) -> jax.Array:
+    """The prediction at the end of (time, ..., input)."""
     for layer in range(sum(name.endswith(".hidden") for name in weights)):
         signal = _layer(weights, layer, signal)
-    return project(weights, "head", signal[-1])[0]
+    return project(weights, "head", signal[-1])[..., 0]
 
 
 def _layer(weights: Weights, layer: int, signal: jax.Array) -> jax.Array:
