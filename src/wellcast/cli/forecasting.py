@@ -29,7 +29,7 @@ def forecast(
     ] = None,
     recipe: Annotated[str | None, Option(help="Run a paper's whole study: rajshahi, gazipur or tailan.")] = None,
     tune: Annotated[str | None, Option(help="Search the models' settings by pso, ga, annealing or random.")] = None,
-    trials: Annotated[int | None, Option(help="Candidates for each search.", show_default="20")] = None,
+    trials: Annotated[int | None, Option(help="Candidates for each search.", show_default="12")] = None,
     minutes: Annotated[float | None, Option(help="Time for all searches together.")] = None,
     fill: Annotated[str | None, Option(help="pchip, linear or moving-median.", show_default="pchip")] = None,
     valid_range: options.ValidRange = None,

@@ -17,7 +17,7 @@ from wellcast.records.steps import Step
 from wellcast.tuning import Integer, Real, Space
 
 _WIDTHS = (32, 64, 96, 128, 160, 200)  # that are compiled; a layer is filled up to the next with idle units
-_SEARCH_STEPS = 640  # a trial trains on at most this many of the latest steps, or five years if that is more
+_SEARCH_STEPS = 512  # a trial trains on at most this many of the latest steps, or five years if that is more
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from wellcast.records.steps import Step
 from wellcast.tuning import METHODS, Budget, Choice, Outcome, Real, Settings, Tuning, tune
 from wellcast.tuning.pruning import Pruner
 
-USUAL_TRIALS = 20
+USUAL_TRIALS = 12
 _SEARCH = "search."  # begins the names of the state's record of the trials: their errors, and each setting
 
 
@@ -64,7 +64,7 @@ class Tuned(Model):
 
     def search(self, validation: Validation, seed: int) -> Tuning:
         trials = self.trials or (None if self.minutes else USUAL_TRIALS)
-        budget = Budget(trials, self.minutes, stall=max((trials or 0) // 2, 16))
+        budget = Budget(trials, self.minutes, stall=max((trials or 0) // 2, 12))
         space, pruner = self.model.space, Pruner()
 
         def evaluate(candidates: list[Settings]) -> list[Outcome]:

@@ -44,7 +44,9 @@ class Validation:
 
     @cached_property
     def _observed(self) -> Floats:
-        truth = np.pad(self.history.truth, ((0, 0), (0, self.horizon)), constant_values=np.nan)
+        """The cleaned readings, since only those are on one datum with the forecasts."""
+        readings = np.where(self.history.measured, self.history.levels, np.nan)
+        truth = np.pad(readings, ((0, 0), (0, self.horizon)), constant_values=np.nan)
         return truth[:, self.origins[:, None] - self.history.start + np.arange(1, self.horizon + 1)].swapaxes(0, 1)
 
     @cached_property

@@ -36,8 +36,8 @@ def rajshahi_blocks(tables: dict[str, pd.DataFrame], axis: str, downwards: bool)
 def _side_by_side(criteria: pd.DataFrame) -> Table:
     rows, headings = criteria.loc[criteria["leads"] == "all leads", ["well", "model"]], {"model": "Model"}
     for span, scores in criteria.sort_index().groupby("leads", sort=False):
-        names = {"mae": f"MAE, {span}", "skill": f"Skill, {span}", "rank": f"Rank, {span}"}
+        names = {"mae": f"MAE, {span}", "skill": f"{span} skill", "rank": f"{span} rank"}
         rows = rows.merge(scores[["well", "model", *names]].rename(columns=names), how="left")
-        headings |= {name: name for name in names.values()}
+        headings |= dict(zip(names.values(), (names["mae"], "Skill", "Rank"), strict=True))
     note = "Skill is the share of persistence's error that was avoided. The final year is the last of the horizon."
     return Table("One step ahead, beside the real horizon", rows, headings, note=note)

@@ -74,6 +74,8 @@ class Chart(Block):
             traces.append(trace | self.styles.get(str(name), {}))
         axes: Template = layout(self.x[1], self.y[1]) | {"height": self.height}
         axes["yaxis"]["autorange"] = "reversed" if self.downwards else True
+        if rows[self.x[0]].dtype.kind == "i" and np.ptp(rows[self.x[0]]) < 12:
+            axes["xaxis"]["dtick"] = 1
         if self.logarithmic:
             axes["yaxis"] |= {"type": "log", "dtick": 1, "exponentformat": "power"}
         if self.stacked:

@@ -74,7 +74,7 @@ def forecast(
         recipe: "rajshahi", "gazipur" or "tailan" runs that paper's study, with its horizon and fill as the defaults.
             Any `models` are then scored beside the paper's.
         tune: "pso", "ga", "annealing" or "random" searches the settings of every model that has any.
-        trials: The most candidates that each search may try; 20 unless `minutes` is given.
+        trials: The most candidates that each search may try; 12 unless `minutes` is given.
         minutes: The time that all searches may take together.
         fill: "pchip" (the default), "linear" or "moving-median".
         valid_range: The lowest and highest level that can be real.

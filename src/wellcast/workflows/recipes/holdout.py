@@ -12,6 +12,7 @@ from wellcast.ensemble.backtest import Backtest, ask_panels
 from wellcast.ensemble.forecaster import Settings
 from wellcast.ensemble.panel import Panel, fit_panels, forecastable
 from wellcast.errors import InputError
+from wellcast.models.protocol import Needs
 from wellcast.parallel import Workers
 from wellcast.records.cleaning import History, clean
 from wellcast.records.network import Network
@@ -27,21 +28,19 @@ class Holdout:
 
     @property
     def record(self) -> int:
-        """The median well's steps, from its first reading to the end of the file."""
-        return int(np.median((self.history.levels.shape[1] - self.history.first)[forecastable(self.history)]))
+        """Steps to the file's end from the median well's first reading, among wells long enough for the networks."""
+        history = self.history
+        rows = np.intersect1d(forecastable(history), np.flatnonzero(self._needs.met_by(history)))
+        return int(np.median(history.levels.shape[1] - history.first[rows])) if rows.size else 0
 
     def cutoff(self, test_share: float) -> int:
         """The last step to train on. Refuses if that leaves no well enough for the paper's models."""
-        cutoff, step, members = (
-            self.network.end - max(round(test_share * self.record), 1),
-            self.history.step,
-            self.settings.members(),
-        )
-        needs = members[self.settings.models[0]].needs(step)
+        cutoff = self.network.end - max(round(test_share * self.record), 1)
+        needs, unit = self._needs, self.history.step.unit
         if not needs.met_by(self._past(cutoff)).any():
             raise InputError(
                 f"The recipe {self.settings.recipe} trains on the first {1 - test_share:.0%} of the record, and there "
-                f"no well has the {needs.readings} readings over {needs.span} {step.unit} that its networks need. "
+                f"no well has the {needs.readings} readings over {needs.span} {unit} that its networks need. "
                 "Leave out --recipe: the default models work with short records."
             )
         return cutoff
@@ -82,6 +81,10 @@ class Holdout:
             "level": levels[well, model, origin, lead].round(4),
         }
         return pd.DataFrame(table)
+
+    @property
+    def _needs(self) -> Needs:
+        return self.settings.members()[self.settings.models[0]].needs(self.history.step)
 
     def _observed(self, backtest: Backtest) -> Floats:
         return backtest.observed(self.history.truth, self.network.start)
