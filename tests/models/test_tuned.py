@@ -55,6 +55,18 @@ def test_each_well_gets_its_own_settings_and_a_failed_trial_stops_nothing():
         assert trials["error"].isna().tolist() == (trials["period"] == 5).tolist()
 
 
+def test_a_winner_that_diverges_on_the_whole_record_gives_way_to_the_runner_up():
+    class Brittle(Repeat):
+        def predict(self, state, history, horizon):
+            broken = self.period == 4 and history.readings[0] == 60
+            return Prediction(super().predict(state, history, horizon).level + (np.nan if broken else 0))
+
+    history = cleaned(cycles().query("well == 'A'"))
+    fitted = Fitted.fit(Tuned(Brittle(), "random", trials=60), history, 8, 0)
+    assert np.isfinite(fitted.predict(history, 8, np.arange(1))[0]).all()
+    assert searches(fitted)[0][1].query("period == 4")["error"].isna().tolist()[:1] == [True]
+
+
 def test_threads_change_no_result():
     history, model = cleaned(cycles()), Tuned(Repeat(), "ga")
     alone, together = (Fitted.fit(replace(model, threads=n), history, 8, 0).state for n in (1, 3))

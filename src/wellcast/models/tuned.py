@@ -50,8 +50,12 @@ class Tuned(Model):
     def fit(self, history: History, horizon: int, seed: int) -> State:
         validation = Validation.of(history, horizon, self.needs(history.step)) if history.wells else None
         record = self._encoded(self.search(validation, seed)) if validation else {}
-        state = self.chosen(record).fit(history, horizon, seed) | record
-        return with_shapes(state) if self.per_well else state
+        while True:
+            model, errors = self.chosen(record), record.get(_SEARCH + "error", np.empty(0))
+            state = model.fit(history, horizon, seed)
+            if np.isfinite(errors).sum() < 2 or _is_sound(model, state, history, horizon):
+                return with_shapes(state | record) if self.per_well else state | record
+            errors[errors.argmin()] = np.inf  # it diverged on the longer record, so the runner-up takes its place
 
     def predict(self, state: State, history: History, horizon: int) -> Prediction:
         if not self.per_well:
@@ -130,6 +134,11 @@ def _stages(model: Model, validation: Validation, seed: int) -> Iterator[Stage]:
         pasts, rows = validation.pasts, np.arange(len(validation.history.wells))
         fitted = Fitted.fit(model, pasts[0], validation.horizon, seed)
         yield Stage({}, np.stack([fitted.predict(past, validation.horizon, rows)[0] for past in pasts]))
+
+
+def _is_sound(model: Model, state: State, history: History, horizon: int) -> bool:
+    level = model.predict(as_row(state) if model.per_well else state, history, horizon).level
+    return bool(np.isfinite(level).any())
 
 
 def _with(model: Any, settings: Settings) -> Model:

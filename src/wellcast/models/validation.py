@@ -76,4 +76,5 @@ def until(history: History, end: int) -> History:
     measured = history.measured[:, kept]
     closed = np.logical_or.accumulate(measured[:, ::-1], axis=1)[:, ::-1]
     levels = np.where(closed, history.levels[:, kept], np.nan)
-    return replace(history, end=int(end), levels=levels, measured=measured, truth=history.truth[:, kept])
+    truth, drivers = history.truth[:, kept], history.drivers and history.drivers.until(end)
+    return replace(history, end=int(end), levels=levels, measured=measured, truth=truth, drivers=drivers)
