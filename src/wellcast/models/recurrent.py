@@ -86,5 +86,6 @@ def _projected(state: State, levels: Floats, lasts: Ints, ahead: Ints) -> Floats
 
     weights = dict(state)
     centre, scale = weights.pop("centre"), weights.pop("scale")
-    course = closed_loop(weights, padded((levels - centre) / scale), lasts, 2 ** int(ahead.max() - 1).bit_length())
+    steps = max(2 ** int(ahead.max() - 1).bit_length(), 64)  # running costs little beside compiling another shape
+    course = closed_loop(weights, padded((levels - centre) / scale, 256), lasts, steps)
     return centre + scale * np.take_along_axis(np.asarray(course, float), ahead - 1, axis=1)
