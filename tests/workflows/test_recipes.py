@@ -90,6 +90,17 @@ def test_gazipur_shows_how_the_inputs_were_chosen(gazipur):
     assert importances.groupby("lead")["chosen"].sum().tolist() == [20] * 3
 
 
+def test_gazipurs_search_is_scored_beside_the_papers_settings(monkeypatch, tmp_path):
+    monkeypatch.setattr("wellcast.models.packet_lstm._STACKS", ((8,),))
+    table = readings(wells=1, steps=240)
+    result = wellcast.forecast(table, recipe="gazipur", tune="ga", trials=4, out=tmp_path)
+    assert set(result.tables["criteria"]["model"]) == {"persistence", "ga-packet-lstm", "packet-lstm", "lag-lstm"}
+    best = result.tables["tuning"].sort_values("error").iloc[0]
+    assert result.tables["tuned_settings"]["settings"][0] == f"wavelet {best.wavelet}, level {best.level}, layers 8"
+    assert result.tables["packets"]["packet"].nunique() == 2 ** best["level"]
+    pd.testing.assert_frame_equal(wellcast.predict(tmp_path / "model", table).forecast, result.forecast)
+
+
 @pytest.mark.parametrize(("recipe", "options"), [("rajshahi", {"horizon": "2y", "trials": 2}), ("gazipur", {})])
 def test_a_later_reading_changes_no_forecast_of_the_test_period(recipe, options, request):
     changed = TABLE.assign(level=TABLE["level"] + 0.3 * (TABLE["date"] >= "2009-06"))
