@@ -54,6 +54,10 @@ def padded_length(length: int, least: int = 64) -> int:
     return -(-length // unit) * unit
 
 
+def in_blocks(count: int, size: int) -> list[slice]:
+    return [slice(start, start + max(size, 1)) for start in range(0, count, max(size, 1))]
+
+
 def interpolation(points: ArrayLike, knots: ArrayLike) -> Floats:
     """The (point, knot) matrix that interpolates linearly, and holds level beyond the end knots."""
     at, between = np.asarray(points, float), np.asarray(knots, float)

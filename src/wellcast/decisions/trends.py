@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from wellcast.arrays import Floats, known_mean, known_or, known_quantile, ratio
+from wellcast.arrays import Floats, in_blocks, known_mean, known_or, known_quantile, ratio
 
 TREND_YEARS, _FEWEST_YEARS = 20, 4
 _BLOCK = 512  # wells at a time
@@ -22,7 +22,7 @@ class Trends(NamedTuple):
 
 def seasonal_trends(by_season: Floats) -> Trends:
     """From (well, year, season) levels."""
-    blocks = [_trends(by_season[start : start + _BLOCK]) for start in range(0, len(by_season), _BLOCK)]
+    blocks = [_trends(by_season[rows]) for rows in in_blocks(len(by_season), _BLOCK)]
     return Trends(*map(np.concatenate, zip(*blocks, strict=True)))
 
 

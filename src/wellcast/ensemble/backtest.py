@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 
 import numpy as np
 
-from wellcast.arrays import Floats, Ints
+from wellcast.arrays import Floats, Ints, in_blocks
 from wellcast.ensemble.panel import Opinions, Panel, fit_panels, forecastable
 from wellcast.models.protocol import Model
 from wellcast.parallel import Workers
@@ -14,7 +15,9 @@ from wellcast.records.cleaning import Cleaning, History, clean
 from wellcast.records.network import Network
 from wellcast.scoring.splits import rolling_folds
 
-_FORECASTS_A_MODEL = 3_000_000  # large networks need fewer origins, and have no room for more
+# Large networks need fewer origins, and have no room or time for more.
+_FORECASTS_A_MODEL, _CELLS_CLEANED = 3_000_000, 20_000_000
+_WELLS_A_TASK = 2048
 
 
 @dataclass(frozen=True)
@@ -41,10 +44,12 @@ def run_backtest(
 ) -> tuple[Backtest, Panel]:
     """Also returns the models refitted on `history`, the whole record, since that trains alongside."""
     record = int(np.quantile((history.levels.shape[1] - history.first)[forecastable(history)], 0.75))
-    most_origins = int(np.clip(_FORECASTS_A_MODEL // (len(network.wells) * horizon), 8, 40))
+    affordable = min(_FORECASTS_A_MODEL // (len(network.wells) * horizon), _CELLS_CLEANED // history.levels.size)
+    most_origins = int(np.clip(affordable, 8, 40))
     folds = rolling_folds(network.end, record, horizon, history.step, most_origins)
     pasts = [clean(network.until(fold.cutoff), cleaning) for fold in folds]
     *panels, final = fit_panels(models, [*pasts, history], horizon, seed, workers)
+    del pasts
 
     tests = [(panel, origin) for panel, fold in zip(panels, folds, strict=True) for origin in fold.origins]
     return ask_panels(tests, network, cleaning, horizon, workers), final
@@ -54,9 +59,16 @@ def ask_panels(
     tests: Sequence[tuple[Panel, int]], network: Network, cleaning: Cleaning, horizon: int, workers: Workers
 ) -> Backtest:
     """Each panel's forecasts from the origin beside it."""
-    tasks = [partial(_ask_at, panel, network, origin, cleaning, horizon) for panel, origin in tests]
-    levels, spread = zip(*workers.run("Backtesting", tasks), strict=True)
-    return Backtest(np.array([origin for _, origin in tests]), np.stack(levels, axis=1), np.stack(spread))
+    blocks, shape = network.blocks(_WELLS_A_TASK), (len(tests), len(network.wells), horizon)
+    tasks = [partial(_ask_at, panel, block, origin, cleaning, horizon) for panel, origin in tests for block in blocks]
+    opinions, levels, spread = (
+        workers.run("Backtesting", tasks),
+        np.empty((len(tests[0][0].members), *shape)),
+        np.empty(shape),
+    )
+    for number, rows in product(range(len(tests)), in_blocks(len(network.wells), _WELLS_A_TASK)):
+        levels[:, number, rows], spread[number, rows] = opinions.pop(0)
+    return Backtest(np.array([origin for _, origin in tests]), levels, spread)
 
 
 def _ask_at(panel: Panel, network: Network, origin: int, cleaning: Cleaning, horizon: int) -> Opinions:

@@ -31,7 +31,7 @@ def blend_weights(errors: Floats, trust: Floats, sampling: Sampling) -> Floats:
     known = np.asarray(~np.isnan(errors).all(axis=0))
     by_well, overall = (amount + 1e-6 for amount in sampling.evidence(known))
     for _ in range(4):
-        blended = _weighted(errors, (sampling.bands @ network).T[:, None, None] + 1e-9)
+        blended = _weighted(errors, (sampling.bands @ network).T[:, None, None].astype(errors.dtype) + 1e-9)
         moments = _moments(known_or(errors, blended), np.abs(blended), sampling)
         shared = np.einsum("wbij,wb->bij", moments, by_well / by_well.sum(axis=0))
         shorter = prior
@@ -52,7 +52,7 @@ def _weighted(values: Floats, weights: Floats) -> Floats:
 
 def _moments(errors: Floats, miss: Floats, sampling: Sampling) -> Floats:
     """(well, band, model, model) products of errors, weighted so that least squares acts as least deviations."""
-    usual = np.maximum(known_mean(miss, axis=0), 0.05)
+    usual = np.maximum(known_mean(miss, axis=0), 0.05).astype(errors.dtype)
     scaled = known_or(errors / np.sqrt(usual * np.maximum(miss, 0.1 * usual)), 0).transpose(2, 3, 0, 1)
     products = np.einsum("wlij,lb->wbij", scaled @ scaled.swapaxes(-1, -2), sampling.bands, optimize=True)
     return products / (np.sum(~np.isnan(miss), axis=0) @ sampling.bands + 1e-9)[..., None, None]

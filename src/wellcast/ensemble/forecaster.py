@@ -22,6 +22,8 @@ from wellcast.records.cleaning import Cleaning, History, clean, range_checked
 from wellcast.records.drivers import Drivers
 from wellcast.records.network import Network
 
+_LARGE = 500_000  # wells times steps
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -139,6 +141,8 @@ def train(network: Network, history: History, settings: Settings, workers: Worke
     backtest, panel = run_backtest(
         network, history, settings.members(), settings.cleaning, settings.horizon, settings.seed, workers
     )
+    if history.levels.size > _LARGE:
+        workers.release()
     return conclude(network, history, settings, backtest, panel)
 
 
@@ -151,6 +155,8 @@ def conclude(network: Network, history: History, settings: Settings, backtest: B
     trust = np.array([model.trust * (name in settings.models) for name, model in settings.members().items()])
     replayed = replay(backtest, observed_by, network.end, trust, settings.select, settings.criteria)
     observed = backtest.observed(history.truth, network.start)
-    arrays = (backtest.levels - observed, replayed.level - observed, backtest.spread)
-    errors = Errors(backtest.origins, *(array.astype(np.float32) for array in arrays))
+    misses = [
+        np.subtract(each, observed, out=np.empty(each.shape, np.float32)) for each in (backtest.levels, replayed.level)
+    ]
+    errors = Errors(backtest.origins, misses[0], misses[1], backtest.spread.astype(np.float32))
     return Trained(Forecaster(settings, network, panel, replayed.final, errors), backtest, replayed, observed)

@@ -52,12 +52,15 @@ def fit_panels(
     """One panel for each history, all trained side by side."""
     models = allot(models, [len(forecastable(history)) for history in histories], workers.count)
     keys, tasks = [], []
+    parts: list[dict[str, list[Fitted]]] = [{name: [] for name in models} for _ in histories]
     for name, model in models.items():
         for number, history in enumerate(histories):
+            if type(model).fit is Model.fit:  # nothing to learn, and not worth sending to a worker
+                parts[number][name].append(Fitted.fit(model, history, horizon, seed))
+                continue
             for part in _split(history, workers.count * _TASKS_A_WORKER) if model.per_well else [history]:
                 keys.append((number, name))
                 tasks.append(partial(_timed_fit, model, part, horizon, seed))
-    parts: list[dict[str, list[Fitted]]] = [{name: [] for name in models} for _ in histories]
     times = [dict.fromkeys(models, 0.0) for _ in histories]
     for (number, name), (fitted, seconds) in zip(keys, workers.run("Training", tasks), strict=True):
         parts[number][name].append(fitted)

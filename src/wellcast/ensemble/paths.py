@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from wellcast.arrays import Floats, known_mean, known_or, ratio
+from wellcast.arrays import Floats, in_blocks, known_mean, known_or, ratio
 
 _FEWEST_PATTERNS = 24
 _CELLS_A_BLOCK = 8192  # wells times leads
@@ -27,8 +27,7 @@ def path_blocks(
     `quantiles` gives a block's, rising and for the `leads`; `surprises` are the backtest's (origin, well, lead).
     """
     patterns, mixtures = _complete(surprises.astype(np.float32), rng)[..., leads], None
-    size = max(_CELLS_A_BLOCK // patterns.shape[-1], 1)
-    for rows in (slice(start, start + size) for start in range(0, patterns.shape[1], size)):
+    for rows in in_blocks(patterns.shape[1], _CELLS_A_BLOCK // patterns.shape[-1]):
         rising = quantiles(rows)
         mixtures = rng.normal(size=(len(patterns), len(rising))).astype(np.float32) if mixtures is None else mixtures
         order = np.argsort(np.tensordot(patterns[:, rows], mixtures, (0, 0)), axis=-1)

@@ -15,6 +15,7 @@ from wellcast.ensemble.leads import Sampling
 
 SELECTIONS = ("blend", "best")
 _RESERVE = 1e-9  # a weight that tells only when every heavier model is absent
+_ERRORS_LEARNT, _FEWEST_TIMES = 4_000_000, 5
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ def replay(
         observed = observed_by(step)[past]
         seen, weights = observed[..., sampled], np.zeros((len(trust), wells + 1, sampling.bands.shape[1]))
         if select == "blend":
-            weights[chosen] = blend_weights((levels[:, past] - seen) / spread[past], trust[chosen], sampling)
+            weights[chosen] = blend_weights(
+                ((levels[:, past] - seen) / spread[past]).astype(np.float32), trust[chosen], sampling
+            )
         elif observed.size:
             weights[chosen, :-1] = winners(backtest.levels[chosen, past], observed, criteria)[..., None]
         weights += _RESERVE * (trust + _RESERVE)[:, None, None]
@@ -62,8 +65,12 @@ def replay(
             said = known_or(combine_sampled(levels[:, past], weights[chosen, :-1], sampling), said)
         return Procedure(weights, ErrorModel.learn((seen - said) / spread[past], sampling))
 
+    # A large network relearns at only some origins, closest together at first, when each teaches the most.
+    times = max(_ERRORS_LEARNT // spread.size, _FEWEST_TIMES)
+    relearns = np.round(np.linspace(0, np.sqrt(len(origins)), times, endpoint=False) ** 2)
     for number, origin in enumerate(origins):
-        procedure = learn(origin)
+        if number in relearns or times >= len(origins):
+            procedure = learn(origin)
         issued[number] = combine(backtest.levels[:, number], procedure.weights[:, :-1])
         bounds[:, number] = procedure.errors.quantiles(
             issued[number], backtest.spread[number], np.arange(wells), list(BOUNDS.values())

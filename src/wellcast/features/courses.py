@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wellcast.arrays import Floats, Ints
+from wellcast.arrays import Floats, Ints, in_blocks
 from wellcast.features.traits import traits
 from wellcast.features.windows import Windows
 from wellcast.records.cleaning import History
@@ -25,7 +25,7 @@ class Inputs(NamedTuple):
 
 def describe(history: History, rows: Ints, columns: Ints, ahead: Ints) -> Inputs:
     """`ahead` is (window, lead), in steps."""
-    blocks = [slice(start, start + _BLOCK) for start in range(0, len(rows), _BLOCK)]
+    blocks = in_blocks(len(rows), _BLOCK)
     parts = [_describe(Windows(history, rows[block], columns[block]), ahead[block]) for block in blocks]
     return Inputs(*(np.concatenate(arrays, dtype=np.float32) for arrays in zip(*parts, strict=True)))
 

@@ -41,11 +41,7 @@ class Workers:
         self.count: int = min(jobs or available, available)
 
     def run(self, label: str, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
-        executor: Any = (
-            self._connection.executor()
-            if self._connection
-            else loky.get_reusable_executor(self.count, timeout=60, env=environment())
-        )
+        executor = self._executor()
         console, results = Console(stderr=True), {}
         shown = self.progress and (console.is_terminal or console.is_jupyter)
         try:
@@ -63,10 +59,20 @@ class Workers:
             raise
         return [results[number] for number in range(len(tasks))]
 
+    def release(self) -> None:
+        """Give back the local workers' memory now. Otherwise they wait a minute for more work."""
+        if not self._connection:
+            self._executor().shutdown()
+
     def finished(self, result: Result) -> Result:
         if self._checkpoints:
             self._checkpoints.clear()
         return result
+
+    def _executor(self) -> Any:
+        if self._connection:
+            return self._connection.executor()
+        return loky.get_reusable_executor(self.count, timeout=60, env=environment())
 
     def _finishing(
         self, label: str, tasks: Sequence[Callable[[], object]], executor: Executor

@@ -20,6 +20,8 @@ from wellcast.records.shifts import Shifts, find_shifts
 from wellcast.records.spikes import find_spikes, find_wild_ends
 from wellcast.records.steps import Step
 
+_CELLS_A_BLOCK = 250_000  # wells times steps
+
 
 @dataclass(frozen=True)
 class Cleaning:
@@ -104,7 +106,8 @@ class Findings:
 
 def range_checked(network: Network, cleaning: Cleaning) -> Floats:
     """(well, step): the readings that can be water levels."""
-    return usable(network, _verdicts(network, cleaning, decisions(network, cleaning.overrules))).grid()
+    blocks = network.blocks(_CELLS_A_BLOCK // network.shape[1])
+    return np.concatenate([usable(b, _verdicts(b, cleaning, decisions(b, cleaning.overrules))).grid() for b in blocks])
 
 
 def usable(network: Network, verdict: Ints) -> Network:
@@ -115,6 +118,13 @@ def usable(network: Network, verdict: Ints) -> Network:
 
 
 def examine(network: Network, cleaning: Cleaning) -> Findings:
+    """A block of wells at a time, since the checks hold dozens of copies of their readings."""
+    parts = [_examine(block, cleaning) for block in network.blocks(_CELLS_A_BLOCK // network.shape[1])]
+    arrays = {name: np.concatenate([vars(part)[name] for part in parts]) for name in vars(parts[0]) if name != "shifts"}
+    return Findings(**arrays, shifts=Shifts(*map(np.concatenate, zip(*(part.shifts for part in parts), strict=True))))
+
+
+def _examine(network: Network, cleaning: Cleaning) -> Findings:
     step, decided = network.calendar.step, decisions(network, cleaning.overrules)
     verdict = _verdicts(network, cleaning, decided)
     readings = usable(network, verdict)

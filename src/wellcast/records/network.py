@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from wellcast.arrays import Dates, Floats, Ints, Mask
+from wellcast.arrays import Dates, Floats, Ints, Mask, in_blocks
 from wellcast.errors import InputError
 from wellcast.limits import MAX_CELLS, MAX_WELLS
 from wellcast.records.calendar import Calendar, find_calendar
@@ -94,9 +94,18 @@ class Network:
         table = pd.DataFrame({"well": np.array(self.wells, object)[self.well], "date": self.date, "level": self.level})
         return table.assign(remark=self.remark) if self.remark.any() else table
 
-    def keep(self, readings: Mask) -> Self:
+    def keep(self, readings: Mask | slice) -> Self:
         arrays = ("well", "index", "date", "level", "remark")
         return replace(self, **{name: getattr(self, name)[readings] for name in arrays})
+
+    def blocks(self, size: int) -> list[Self]:
+        """Networks of `size` wells each, on the same steps."""
+        parts = []
+        for rows in in_blocks(len(self.wells), size):
+            part = self.keep(slice(*np.searchsorted(self.well, [rows.start, rows.stop])))
+            drivers = self.drivers and self.drivers.select(self.wells[rows])
+            parts.append(replace(part, wells=self.wells[rows], well=part.well - rows.start, drivers=drivers))
+        return parts
 
     def until(self, origin: int) -> Self:
         """What was known at the end of step `origin`."""

@@ -31,7 +31,7 @@ def as_list(values: np.ndarray) -> list[Any]:
     """Fit for JSON: numbers rounded, and None for NaN."""
     if values.dtype.kind != "f":
         return values.tolist()
-    return [value if value == value else None for value in values.round(3).tolist()]
+    return [value if value == value else None for value in values.astype(float).round(3).tolist()]
 
 
 def as_columns(table: pd.DataFrame) -> dict[str, list[Any]]:

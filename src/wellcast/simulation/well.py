@@ -57,7 +57,7 @@ class WellModel:
         return Course(levels.mean(axis=0), self.errors.half_widths(setting, variance), parts)
 
     def _extrapolation(self, forcing: Forcing, parts: Parts) -> Floats:
-        """(time,): the variance that doubt in the parameters and the model's form adds, beyond what the held-out errors have shown."""
+        """(time,): what doubt in the parameters and the model's form adds to the held-out errors' variance."""
         gradient, at = self.aquifer.gradient(forcing), self.observed.at
         gradient -= np.average(gradient[at], axis=0, weights=self.observed.weights(forcing.per_year))
         variance = np.sum(gradient @ self.covariance * gradient, axis=1)

@@ -117,23 +117,11 @@ def _tasks(records: Records, found: Findings, drivers: Drivers) -> list[Task]:
     corrected = np.array(steady) | np.isin(network.wells, list(declared))
     level = network.level + network.at_readings(found.shifts.correction * corrected[:, None])
     faulty, index = network.at_readings(found.flat | found.spike), drivers.calendar.index(network.date)
-    edges, tasks = np.searchsorted(network.well, np.arange(len(network.wells) + 1)), []
-    for number, well in enumerate(network.wells):
-        own = slice(edges[number], edges[number + 1])
-        start, end = (int(step) for step in index[own][[0, -1]]) if len(index[own]) else (0, 0)
-        alone = replace(
-            network,
-            wells=(well,),
-            start=start,
-            end=end,
-            well=0 * index[own],
-            index=index[own],
-            date=network.date[own],
-            level=level[own],
-            remark=network.remark[own],
-        )
-        tasks.append(Task(well, drivers.select([well]), start, alone.keep(~faulty[own]).grid()[0], alone.grid()[0]))
-    return tasks
+    moved = replace(network, level=level, index=index, start=int(index.min(initial=0)), end=int(index.max(initial=0)))
+    return [
+        Task(kept.wells[0], drivers.select(kept.wells), moved.start, kept.grid()[0], whole.grid()[0])
+        for kept, whole in zip(moved.keep(~faulty).blocks(1), moved.blocks(1), strict=True)
+    ]
 
 
 def _direction(tasks: list[Task], workers: Workers, name: str) -> str:
