@@ -15,6 +15,7 @@ _PROBABILITIES = np.array([0.9, 0.975])  # of the upper 80% and 95% bounds
 _UNTESTED = stdtrit(6, _PROBABILITIES) / 0.92  # in mean absolute errors
 _DOUBT_YEARS = 10.0  # of readings that count as much as that
 _DRIFT_ALLOWANCE = 2.0  # times the variance that the fitted drift gains a year, which its prior has smoothed
+_REFIT_GAIN = 0.92  # the final fit has more years than those whose errors were seen, and errs less
 _GUESS_ERROR = 0.8  # standard deviations of the level, when a driver that matters is made up
 
 
@@ -65,7 +66,9 @@ class Errors:
         seen = np.quantile(errors / size, 2 * _PROBABILITIES - 1, weights=years, method="inverted_cdf")
         belief = years.sum() / (years.sum() + _DOUBT_YEARS)
         # Few years have shown only part of what can happen.
-        return cls(coefficients, (belief * seen + (1 - belief) * _UNTESTED) * np.sqrt(1 + 2 / years.sum()))
+        return cls(
+            coefficients, (belief * seen + (1 - belief) * _UNTESTED) * _REFIT_GAIN * np.sqrt(1 + 2 / years.sum())
+        )
 
     def half_widths(self, setting: Setting, other_variance: Floats | float = 0.0) -> Floats:
         """(80% or 95%, time)."""
