@@ -153,3 +153,12 @@ def test_unknown_weather_replays_past_years():
 def test_what_cannot_be_right_is_refused_by_name(table, role, message):
     with pytest.raises(InputError, match=message):
         read(table, role)
+
+
+def test_a_typographic_minus_in_utf8_is_a_minus(tmp_path):
+    table = DAILY[:50].assign(temperature=np.random.default_rng(0).normal(0, 5, 50).round(1).astype(str))
+    typeset = table.assign(temperature=table["temperature"].str.replace("-", "\u2212"))
+    typeset.to_csv(tmp_path / "drivers.csv", index=False, encoding="utf-8")
+    assert forcing(tmp_path / "drivers.csv").of("temperature")[:, 0] == pytest.approx(
+        table["temperature"].astype(float)
+    )

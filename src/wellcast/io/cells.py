@@ -169,10 +169,11 @@ def _as_utf8(content: bytes, encoding: str | None) -> bytes:
 
     try:
         usual = ["utf_8", "utf_16", "cp1252"]
-        text = content.decode(encoding) if encoding else from_bytes(content, cp_isolation=usual, threshold=1).best()
+        readings: Any = [content.decode(encoding)] if encoding else from_bytes(content, cp_isolation=usual, threshold=1)
     except (LookupError, UnicodeError) as error:
         raise InputError(f"cannot be read as {encoding} ({error}). Correct --encoding, or leave it out.") from None
-    if text is None:
+    # What is valid UTF-8 is UTF-8, even where the library finds another reading tidier.
+    if (text := min(readings, key=lambda each: getattr(each, "encoding", None) != "utf_8", default=None)) is None:
         raise InputError("is not a table of text in a usual encoding. Save it as CSV (UTF-8), or add --encoding.")
     unpadded = str(text).lstrip("\ufeff").encode().replace(b"\0", b"")
     return unpadded.replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip(b"\x1a")

@@ -109,6 +109,11 @@ def _from_table(
         numbers = read_numbers(cells[heading], layout.decimal, cells.attrs.get("separator")).to_numpy()
         if undated := int(np.sum(dates.isna().to_numpy() & ~np.isnan(numbers))):
             notes.append(f"Rows without a readable date were left out: {undated:,}.")
+        if (
+            unread := int(as_text(cells[heading][np.isnan(numbers)]).str.contains(r"\d").sum())
+            * np.isfinite(numbers).any()
+        ):
+            notes.append(f"Cells of '{heading}' that are no numbers, and count as gaps: {unread:,}.")
         column = list(_column(heading, role, keys["date"].to_numpy(), numbers, rows, notes))
         continued = _continued(heading, column[0].role, earlier) if column and earlier else None
         if not column or (earlier and not continued):
