@@ -14,7 +14,7 @@ from wellcast.models.tuned import Tuned
 def allot(models: Mapping[str, Model], wells: Sequence[int], cores: int) -> dict[str, Model]:
     """Turn the minutes of all searches into each one's. `wells` has a count for each cutoff.
 
-    Searches run side by side. Where they are fewer than the cores, each spreads its generations over the rest.
+    Searches run side by side. Where they are fewer than the cores, each gets threads for its generations.
     """
     tuned = {name: model for name, model in models.items() if isinstance(model, Tuned)}
     searches = max(sum(sum(wells) if model.per_well else len(wells) for model in tuned.values()), 1)
