@@ -120,7 +120,7 @@ def test_a_study_is_saved_shown_and_predicts_again(recipe, figures, folder, requ
     page = open_report(folder / recipe / "report.html")
     page.locator("#well-name", has_text="A").wait_for()
     assert page.locator("[id^=block-] .js-plotly-plot:visible").count() == figures
-    page.locator("#network td:first-child", has_text="B").click()
+    page.click("#network td:text-is('B')")
     page.locator("#well-name", has_text="B").wait_for()
     assert page.locator("[id^=block-] .js-plotly-plot:visible").count() < figures
 
