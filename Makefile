@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/wellcast demo --out demo-results
 
 test: .venv/installed-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

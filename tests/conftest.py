@@ -4,6 +4,11 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from wellcast.parallel.process import environment
+
+# Models that tests fit in their own process then run as they do in a worker, and share its compiled code.
+os.environ.update(environment())
+
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -16,7 +16,7 @@ FORCING = NETWORK.drivers.forcing("A", NETWORK.start, NETWORK.end)
 
 
 def random_aquifer(rng):
-    centre, spread, lowest, highest = priors(2)
+    centre, spread, lowest, highest = priors(FORCING.roles)
     parameters = np.clip(centre + np.minimum(spread, 2) * rng.normal(size=len(centre)), lowest + 0.01, highest - 0.01)
     numbers = map(np.array, (0.0, 1.0, 0.3, [0.0, 1.0], [0.0, 0.0]))
     return Aquifer(parameters, *numbers, *Scales.of(FORCING, len(FORCING)))

@@ -87,7 +87,8 @@ def test_pumping_goes_on_before_and_after_its_record():
         "pumping"
     )
     assert pumping[1:366] == pytest.approx(pumping[366:731])
-    assert pumping[-365:] == pytest.approx(pumping[-730:-365])
+    assert pumping[-90:] == pytest.approx(pumping[-455:-365])
+    assert pumping[-365] == pytest.approx(pumping[-366], rel=0.03)
 
 
 def test_a_gauges_gap_is_filled_from_another_and_a_common_gap_is_marked():

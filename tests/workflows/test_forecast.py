@@ -81,7 +81,7 @@ def test_the_report_shows_the_chosen_well(result, folder, open_report):
     page.locator("#well-name", has_text="<b>x</b>").wait_for()
     assert page.locator("#hydrograph .scatterlayer .trace").count() >= 5
     assert "pooled" in page.inner_text("#ranking")
-    page.locator("#network td:first-child", has_text="lone").click()
+    page.locator("#network td:nth-child(2)", has_text="lone").click()
     page.locator("#well-note", has_text="Not forecast").wait_for()
 
 

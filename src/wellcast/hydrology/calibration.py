@@ -50,7 +50,7 @@ def _fit(forcing: Forcing, observed: Observed, sign: int) -> tuple[float, Aquife
     root = np.sqrt(_EVIDENCE_A_YEAR * observed.weights(forcing.per_year))[:, None]
     basis = root * drift.basis
     to_drift = np.linalg.solve(basis.T @ basis + drift.precision, basis.T)
-    expected, doubt, lowest, highest = priors(len(scales.source_size))
+    expected, doubt, lowest, highest = priors(forcing.roles)
     period = np.zeros(len(inputs.rain))
     period[max(observed.at[0] - forcing.calendar.step.season, 0) : observed.at[-1] + 1] = 1
     period /= period.sum()
@@ -76,7 +76,7 @@ def _fit(forcing: Forcing, observed: Observed, sign: int) -> tuple[float, Aquife
         return np.linalg.cholesky(normal + 1e-9 * np.eye(len(normal))).T[:, 1:]
 
     with jax.enable_x64():
-        inputs, start = jax.device_put(inputs), first_guess(len(scales.source_size))
+        inputs, start = jax.device_put(inputs), first_guess(forcing.roles)
         fit = least_squares(
             residuals, start, jacobian, (lowest, highest), x_scale=doubt, ftol=2e-4, max_nfev=_MOST_STEPS
         )

@@ -42,12 +42,14 @@ WEATHER = {
     "slow_gain": Prior(0.2, 1, 0),
     "drain_level": Prior(0.5, 1.5),
     "drain_rate": Prior(0, 30, 0),  # a year
-    "ceiling": Prior(2, 0.7),  # water seldom stands far above the highest levels on record
+    "ceiling": Prior(2, 0.7),
     "log_above": Prior(-2, 1, -5, 2),  # the slope beyond the ceiling
     "floor": Prior(-1, 1.5),
     "log_below": Prior(0, 1, -5, 2),
     "datum": Prior(0, 30),
 }
+# Water seldom stands far above its highest on record, unless pumping has held it down all along.
+_IF_PUMPED = {"ceiling": Prior(1, 1.5), "log_above": Prior(0, 1, -5, 2)}
 EACH_SOURCE = {  # for each well field, and each river gauge
     "gain": Prior(0, 10, 0),
     "memory": _memory(0.2),
@@ -57,14 +59,18 @@ EACH_SOURCE = {  # for each well field, and each river gauge
 }
 
 
-def priors(sources: int) -> Floats:
-    """(centre, spread, low or high; parameter)."""
-    return np.array([*WEATHER.values(), *(prior for prior in EACH_SOURCE.values() for _ in range(sources))]).T
+def priors(roles: tuple[str, ...]) -> Floats:
+    """(centre, spread, low or high; parameter), for a forcing with columns of these roles."""
+    weather, sources = (
+        WEATHER | (_IF_PUMPED if "pumping" in roles else {}),
+        roles.count("pumping") + roles.count("stage"),
+    )
+    return np.array([*weather.values(), *(prior for prior in EACH_SOURCE.values() for _ in range(sources))]).T
 
 
-def first_guess(sources: int) -> Floats:
+def first_guess(roles: tuple[str, ...]) -> Floats:
     """The priors' centres, but off the bounds where a gain of zero would leave its memory without a gradient."""
-    guess = priors(sources)[0].copy()
+    guess = priors(roles)[0].copy()
     guess[list(WEATHER).index("drain_rate")] = 1
     by_name(*np.split(guess, [len(WEATHER)]))["gain"][:] = 0.5
     return guess

@@ -55,7 +55,6 @@ def written_earlier(folder: Path) -> set[str]:
 
 def publish(folder: Path, writers: Mapping[str, Callable[[Path], object]], run: dict[str, Any]) -> None:
     """Write everything beside the earlier results first, then swap it in; a failed swap is undone."""
-    check_destination(folder, writers)
     new, old, names = folder / _NEW, folder / _OLD, [*writers, RUN_FILE]
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ import pandas as pd
 from wellcast.arrays import Floats, Ints, known_mean, known_or, ratio
 from wellcast.records.steps import DAYS_A_YEAR
 
-_YEAR, _WEEK, _MONTH = 365, 7, 31
+_YEAR, _QUARTER, _MONTH, _WEEK = 365, 91, 31, 7
 _LEAST_OVERLAP = 60  # days
 
 
@@ -53,7 +53,14 @@ def as_last_year(values: Floats) -> Floats:
     if not np.isnan(values).any():
         return values
     by_year = np.pad(bridged(values, _MONTH), (0, -len(values) % _YEAR), constant_values=np.nan).reshape(-1, _YEAR)
-    return known_or(pd.DataFrame(by_year).ffill().bfill().to_numpy().ravel()[: len(values)], known_mean(values))
+    filled = known_or(pd.DataFrame(by_year).ffill().bfill().to_numpy().ravel()[: len(values)], known_mean(values))
+    if (end := int(np.flatnonzero(~np.isnan(values))[-1]) + 1) >= _YEAR + _QUARTER:
+        # A recent change in rate carries on, fading out by the time that last year's pattern includes it.
+        recent, earlier = (filled[last - _QUARTER : last].mean() for last in (end, end - _YEAR))
+        cushion = 0.1 * np.abs(filled[end - _YEAR : end]).mean() + 1e-12
+        fading = np.clip(3 * (1 - np.arange(len(values) - end) / (_YEAR - _QUARTER)), 0, 1)
+        filled[end:] *= 1 + fading * (np.clip((recent + cushion) / (abs(earlier) + cushion), 0, 3) - 1)
+    return filled
 
 
 def from_past_year(values: Floats, known: int, draw: int) -> Floats:
