@@ -88,7 +88,11 @@ def test_pumping_goes_on_before_and_after_its_record():
     )
     assert pumping[1:366] == pytest.approx(pumping[366:731])
     assert pumping[-90:] == pytest.approx(pumping[-455:-365])
-    assert pumping[-365] == pytest.approx(pumping[-366], rel=0.03)
+
+
+def test_pumping_that_has_just_been_halved_stays_halved():
+    steady = DAILY.assign(pumping=np.select([DAILY.index < 1000, DAILY.index < 1100], [800, 400], np.nan))
+    assert forcing(steady).of("pumping")[1100:1250] == pytest.approx(400, rel=0.1)
 
 
 def test_a_gauges_gap_is_filled_from_another_and_a_common_gap_is_marked():

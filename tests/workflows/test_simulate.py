@@ -151,9 +151,14 @@ def outlook():
     return wellcast.forecast(LEVELS, "1y", drivers=past, direction="head", models=models)
 
 
-def test_a_forecast_gains_from_past_drivers(outlook):
-    errors = outlook.scores_by_lead.query("lead == 1").set_index("model")["mae"]
-    assert errors["physical"] < errors["climatology"]
+def test_a_forecast_gains_from_rain_that_is_still_on_its_way_down():
+    lagged = aquifer_head(DRIVERS.assign(rain=DRIVERS["rain"].shift(2).bfill()), drawdown=0)
+    levels, drivers = noisy_readings(DRIVERS, {"A": lagged}, noise=0.02), DRIVERS.drop(columns="pumping")
+    found = wellcast.forecast(
+        levels, 2, drivers=drivers.query("date < '2016'"), direction="head", models="climatology,physical"
+    )
+    errors = found.scores.set_index("model")["mae"]
+    assert errors["forecast"] < 0.9 * errors["climatology"]
 
 
 def test_drivers_beyond_the_last_reading_are_used(outlook, tmp_path):

@@ -17,8 +17,7 @@ class Arimax(Simulator):
     def learn(self, basis: Basis, observed: Observed, seed: int) -> State:
         state = self._regression(basis, observed)
         errors = observed.level - self.simulate(state, basis)[observed.at]
-        steps = len(basis.forcing) - observed.at[-1] - 1
-        ahead = carry_on(learn_departures(errors, observed), errors, observed, steps)
+        ahead = carry_on(learn_departures(errors, observed), errors, observed, basis.forcing)
         return state | {"errors_ahead": np.concatenate([np.zeros(observed.at[-1] + 1), ahead])}
 
     def learn_to_project(self, basis: Basis, observed: Observed, levels: Floats, seed: int) -> State:

@@ -3,11 +3,14 @@
 import numpy as np
 
 from wellcast.arrays import Floats
+from wellcast.features.memories import fading_mean
 from wellcast.models.arma import continued, search_orders
 from wellcast.models.protocol import State
+from wellcast.records.forcing import Forcing
 from wellcast.records.observed import Observed
 
 _LATEST = 1000  # steps
+_LASTING, _HALF_LIFE = 0.7, 2.0  # a share, and years
 
 
 def learn_departures(errors: Floats, observed: Observed) -> State:
@@ -16,10 +19,14 @@ def learn_departures(errors: Floats, observed: Observed) -> State:
     return {"ar": best.ar, "ma": best.ma}
 
 
-def carry_on(state: State, errors: Floats, observed: Observed, steps: int) -> Floats:
-    """The expected departure on each of the `steps` after the last reading."""
+def carry_on(state: State, errors: Floats, observed: Observed, forcing: Forcing) -> Floats:
+    """The expected departure on each step after the last reading. Part of the last years' mean is there to stay."""
     series = _every_step(errors, observed)
-    return continued(state["ar"], state["ma"], series, steps)[len(series) :]
+    lasting = _LASTING * fading_mean(series, _HALF_LIFE * forcing.per_year)[-1]
+    return (
+        lasting
+        + continued(state["ar"], state["ma"], series - lasting, len(forcing) - 1 - observed.at[-1])[len(series) :]
+    )
 
 
 def _every_step(errors: Floats, observed: Observed) -> Floats:

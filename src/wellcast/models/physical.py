@@ -9,7 +9,7 @@ from wellcast.models.simulator import Basis, Simulator
 
 @dataclass(frozen=True)
 class Physical(Simulator):
-    trust = 2.0
+    trust = 4.0
 
     def simulate(self, state: State, basis: Basis) -> Floats:
         return basis.parts.level

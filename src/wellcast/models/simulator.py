@@ -19,7 +19,7 @@ from wellcast.records.forcing import Forcing
 from wellcast.records.observed import Observed
 from wellcast.records.steps import Step
 
-DRAWS = 12  # past years that stand in for unknown weather
+DRAWS = 20  # past years that stand in for unknown weather
 _WARM_UP_YEARS = 15
 
 
@@ -54,6 +54,7 @@ class Basis:
 
 class Simulator(Model):
     per_well = True
+    trust = 2.0
 
     def needs(self, step: Step) -> Needs:
         return Needs(readings=12, span=2 * step.season, drivers=True)
@@ -73,7 +74,7 @@ class Simulator(Model):
         """(future, step): from the last reading to the forcings' end."""
         courses = np.stack([self.simulate(state, basis) for basis in futures])
         errors = observed.level - courses.mean(axis=0)[observed.at]
-        return courses[:, len(levels) :] + carry_on(state, errors, observed, courses.shape[1] - len(levels))
+        return courses[:, len(levels) :] + carry_on(state, errors, observed, futures[0].forcing)
 
     def fit(self, history: History, horizon: int, seed: int) -> State:
         from wellcast.hydrology.calibration import calibrate

@@ -16,7 +16,7 @@ from wellcast.records.observed import Observed
 class Trees(Simulator):
     """They learn the natural level anew, and not the physical model's errors, so that the two err differently."""
 
-    trust = 2.0
+    trust = 4.0
     rounds: int = 200
     leaves: int = 24
     learning_rate: float = 0.05
