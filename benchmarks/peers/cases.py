@@ -18,6 +18,7 @@ class ForecastCase:
     direction: str
     possible: tuple[float, float] = (-np.inf, np.inf)  # levels outside it are codes or typos
     alone: bool = False  # each well is forecast without the others
+    drivers: pd.DataFrame | None = None  # only wellcast takes part if there are any
 
     @property
     def truth(self) -> pd.DataFrame:
@@ -58,6 +59,10 @@ def weekly(data: Path) -> ForecastCase:
     return _outlook(data / "germany118", "1986", "2011-12-26", 8, 22, 52, 3, 52, "head").of_wells(30)
 
 
+def driven(data: Path) -> ForecastCase:
+    return replace(weekly(data), drivers=table(data / "germany118", "drivers").drop(columns="Tsin"))
+
+
 def monthly(data: Path) -> ForecastCase:
     return _outlook(data / "iran-khorasan", "1985", "2011-09", 5, 5, 60, 3, 12, "depth", (0.01, 400)).of_wells(60)
 
@@ -82,6 +87,6 @@ def weather(data: Path) -> SimulationCase:
     return SimulationCase(levels[~later], levels[later], drivers)
 
 
-FORECASTS = {case.__name__: case for case in (weekly, monthly, quarterly, yearly)}
+FORECASTS = {case.__name__: case for case in (weekly, driven, monthly, quarterly, yearly)}
 FORECASTS |= {f"{case.__name__}-singly": singly(case) for case in (weekly, monthly, quarterly)}
 SIMULATIONS = {"weather": weather}

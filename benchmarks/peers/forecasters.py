@@ -28,8 +28,8 @@ def contenders(case: ForecastCase) -> list[Contender]:
     """The peers' records are cleaned and their models loaded here, before any clock starts."""
     records = {origin: _cleaned(case, origin) for origin in case.origins}
     chosen = [Contender("wellcast", _ours), Contender("AutoARIMA", partial(_statistical, AutoARIMA, records))]
-    if case.alone:
-        return chosen
+    if case.alone or case.drivers is not None:
+        return chosen if case.alone else chosen[:1]
     if case.season < 24:
         chosen += [Contender(kind.__name__, partial(_statistical, kind, records)) for kind in (AutoETS, AutoTheta)]
     return [*chosen, Contender("Chronos-2", partial(_chronos, _pipeline(), records))]
@@ -49,10 +49,19 @@ def _ours(case: ForecastCase) -> Ask:
     if case.alone:
         asks = [_ours(replace(case, levels=case.levels[[well]], alone=False)) for well in case.levels]
         return lambda origin: np.concatenate([ask(origin) for ask in asks], axis=-1)
-    model = wellcast.forecast(_past(case, case.origins[0]), case.horizon, direction=case.direction, jobs=1).model
+
+    def drivers(origin: int) -> pd.DataFrame | None:
+        return None if case.drivers is None else case.drivers[case.drivers["date"] <= case.levels.index[origin]]
+
+    first = case.origins[0]
+    model = wellcast.forecast(
+        _past(case, first), case.horizon, drivers=drivers(first), direction=case.direction, jobs=1
+    ).model
 
     def ask(origin: int) -> np.ndarray:
-        fans = wellcast.predict(model, _past(case, origin)).forecast.pivot(index="lead", columns="well")
+        fans = wellcast.predict(model, _past(case, origin), drivers=drivers(origin)).forecast.pivot(
+            index="lead", columns="well"
+        )
         return np.stack([fans[column].reindex(columns=case.levels.columns).to_numpy(float) for column in _FAN])
 
     return ask

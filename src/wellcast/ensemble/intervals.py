@@ -14,6 +14,7 @@ BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975
 _CONFIDENCES = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.98, 0.995])
 _UNTESTED = stdtrit(4, (1 + _CONFIDENCES) / 2) * 1.1  # heavy tails, and somewhat wider than expected
 _WELL_DOUBT, _NETWORK_DOUBT = 50.0, 6.0  # independent errors that count as much as the prior
+_HARDLY_TESTED, _CAUTION = 12.0, 1.35  # independent errors, and a factor
 _LEAN = 0.6  # which side was wider owes much to the weather of the test years, so it is only partly believed
 
 
@@ -28,6 +29,8 @@ class ErrorModel:
     def learn(cls, surprises: Floats, sampling: Sampling) -> Self:
         """From (origin, well, sampled lead) readings minus forecasts, over their expected size."""
         by_well, overall = sampling.evidence(~np.isnan(surprises))
+        # In a lone well, overlapping forecasts share all their surprises. In a network the wells take turns.
+        overall = overall / sampling.overlap ** (1 / max(np.count_nonzero(by_well.any(axis=1)), 1))
         reach, shorter = [], np.stack([_UNTESTED, _UNTESTED])
         for member, amount in zip(sampling.bands.T, overall, strict=True):
             sample = surprises[..., member >= min(member.max(), 0.4)]
@@ -39,7 +42,9 @@ class ErrorModel:
             belief = amount / (amount + _NETWORK_DOUBT / (1 - _CONFIDENCES))
             scale = 1 + belief[3] * (known_or(ratio(seen[:, 3].mean(), shorter[:, 3].mean()), 1) - 1)
             shorter = np.maximum.accumulate(belief * seen + (1 - belief) * scale * shorter, axis=1)
-            reach.append(shorter)
+            # Shorter leads say little of a long one that is hardly tested, where the untested widths and caution rule.
+            doubt = _HARDLY_TESTED**2 / (_HARDLY_TESTED**2 + amount**2)
+            reach.append(shorter ** (1 - doubt) * (_CAUTION * _UNTESTED) ** doubt)
 
         # Capped, so that one typo among the readings does not widen a well's intervals.
         size = np.minimum(np.abs(surprises), sampling.bands @ np.mean(reach, axis=1)[:, 6])

@@ -31,6 +31,11 @@ class Sampling:
     def bands(self) -> Floats:
         return lead_bands(self.horizon)[self.leads - 1]
 
+    @cached_property
+    def overlap(self) -> Floats:
+        """(band,): the root of the number of origins that a lead spans."""
+        return np.sqrt(np.maximum(self.leads / self.spacing, 1)) @ (self.bands / self.bands.sum(axis=0))
+
     def evidence(self, known: Mask) -> tuple[Floats, Floats]:
         """Roughly how many independent errors an (origin, well, lead) mask holds: (well, band), and (band,).
 
