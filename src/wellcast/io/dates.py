@@ -113,7 +113,7 @@ def _counted(spellings: Column) -> np.ndarray:
         [number * _DAY + _SPREADSHEET_EPOCH.astype(float), number, number / 1000],
         np.nan,
     )
-    dates = pd.to_datetime(np.round(seconds), unit="s").to_numpy("datetime64[s]").copy()
+    dates = np.round(np.asarray(seconds, float)).astype("timedelta64[s]") + np.datetime64(0, "s")
     stamps = np.isin(digits, (10, 12, 14)) & np.isnat(dates)
     dates[stamps] = pd.to_datetime(spellings[stamps].str.ljust(14, "0"), format="%Y%m%d%H%M%S", errors="coerce")
     return np.where(dates < np.datetime64(str(LAST_YEAR + 1)), dates, np.datetime64("NaT"))
