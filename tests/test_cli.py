@@ -42,7 +42,7 @@ def test_a_toml_file_holds_options_and_the_command_line_wins(tmp_path):
     options = 'levels = "levels.csv"\nout = "out"\n[forecast]\nhorizon = 9\nmodels = ["climatology"]\nformat = "xlsx"\n'
     (tmp_path / "run.toml").write_text(f"{options}valid-range = [0, 99]\n[map]\ncells = 9\n")
     assert command("forecast", "--config", tmp_path / "run.toml", "--horizon", 2).exit_code == 0
-    assert pd.read_excel(tmp_path / "out" / "tables.xlsx")["lead"].max() == 2
+    assert pd.read_excel(tmp_path / "out" / "tables.xlsx", engine="openpyxl")["lead"].max() == 2
     (tmp_path / "run.toml").write_text(f"{options}horizn = 3")
     done = command("forecast", "--config", tmp_path / "run.toml")
     assert done.exit_code == 2

@@ -21,7 +21,7 @@ class Connection:
         try:
             self.client: Any = cluster
             if isinstance(cluster, str):
-                self.client = Client(cluster, timeout=_PATIENCE, set_as_default=False)
+                self.client = Client(cluster, timeout=_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
                 weakref.finalize(self, self.client.close)
             self.client.wait_for_workers(1, _PATIENCE)
         except (OSError, ValueError) as error:

@@ -90,7 +90,7 @@ class Workers:
 
         for number, task in enumerate(tasks):
             packed = cloudpickle.dumps(task)
-            place = kept and kept.place_of(packed)
+            place = kept.place_of(packed) if kept else None
             if kept and place and (result := kept.load(place)) is not None:
                 resumed += 1
                 yield number, result
