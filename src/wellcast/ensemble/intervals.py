@@ -30,7 +30,7 @@ class ErrorModel:
         """From (origin, well, sampled lead) readings minus forecasts, over their expected size."""
         by_well, overall = sampling.evidence(~np.isnan(surprises))
         # In a lone well, overlapping forecasts share all their surprises. In a network the wells take turns.
-        overall = overall / sampling.overlap ** (1 / max(np.count_nonzero(by_well.any(axis=1)), 1))
+        overall = overall / sampling.overlap ** (1 / max(int(np.sum(by_well.any(axis=1))), 1))
         reach, shorter = [], np.stack([_UNTESTED, _UNTESTED])
         for member, amount in zip(sampling.bands.T, overall, strict=True):
             sample = surprises[..., member >= min(member.max(), 0.4)]
