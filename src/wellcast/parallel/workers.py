@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -42,7 +43,8 @@ class Workers:
 
     def run(self, label: str, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
         executor = self._executor()
-        console, results = Console(stderr=True), {}
+        # A notebook can show the bar only through ipywidgets.
+        console, results = Console(stderr=True, force_jupyter=None if find_spec("ipywidgets") else False), {}
         shown = self.progress and (console.is_terminal or console.is_jupyter)
         try:
             finishing = self._finishing(label, tasks, executor)

@@ -41,8 +41,8 @@ def summarise_effects(
     for name, rows in effects.groupby("scenario", sort=False):
         rise, unit = rising * rows["change"], convention.unit or "in the file's unit"
         sentence = (
-            f"With {name} from {since}, the water in the median well stands {abs(rise.median()):.2f} {unit} "
-            f"{'higher' if rise.median() >= 0 else 'lower'} in the year to {end}."
+            f"With {name} from {since}, the water in the median well stands "
+            f"{'higher' if rise.median() >= 0 else 'lower'} in the year to {end} by {abs(rise.median()):.2f} {unit}."
         )
         if len(rows) > 1:
             sentence += f" The wells range from {rise.min():+.2f} to {rise.max():+.2f}."
