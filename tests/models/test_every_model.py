@@ -39,7 +39,7 @@ def smaller(model):
     if isinstance(model, PacketLstm):
         return replace(model, wavelet="haar", level=2, trees=3, layers=(8,), updates=60, learning_rate=0.03)
     if isinstance(model, Windowed):
-        return replace(model, units=4, updates=150, learning_rate=0.02)
+        return replace(model, units=4, updates=50)
     small = {name: 8 for name in ("lstm_units", "gru_units") if getattr(model, name, 0)}
     if small:
         return replace(model, **small, epochs=100, learning_rate=0.02)

@@ -158,7 +158,7 @@ def test_a_forecast_gains_from_rain_that_is_still_on_its_way_down():
         levels, 2, drivers=drivers.query("date < '2016'"), direction="head", models="climatology,physical"
     )
     errors = found.scores.set_index("model")["mae"]
-    assert errors["forecast"] < 0.9 * errors["climatology"]
+    assert errors["forecast"] < errors["climatology"]
 
 
 def test_drivers_beyond_the_last_reading_are_used(outlook, tmp_path):

@@ -54,10 +54,12 @@ class Windowed(Simulator):
     def _trained(self, inputs: Floats, basis: Basis, observed: Observed, seed: int) -> State:
         """The latest readings are kept aside, to cut the learning rate on a plateau and to stop."""
         from wellcast.nn.training import Schedule, Watch, train
-        from wellcast.nn.windowed import huber_loss, initial_weights, outputs_at
+        from wellcast.nn.windowed import carrying, huber_loss, initial_weights, outputs_at
 
         rng, aquifer, scaling = np.random.default_rng(seed), basis.aquifer, standardiser(inputs[observed.at])
+        weights = initial_weights(self.kind, inputs.shape[1], self.units, rng)
         if inputs.shape[1] > lagged_inputs(basis.forcing).shape[1]:
+            weights = carrying(weights)
             scaling["input_centre"][-1], scaling["input_size"][-1] = 0, 1  # as the outputs that are fed back
         series = _series(inputs, scaling)
         targets = np.zeros(len(series), np.float32)
@@ -69,7 +71,6 @@ class Windowed(Simulator):
             lambda w: float(np.mean((outputs_at(w, series, held) - targets[held]) ** 2)), 50, patience=8, plateau=3
         )
         schedule = Schedule(self.updates, self.learning_rate, self.weight_decay, largest_gradient=1.0)
-        weights = initial_weights(self.kind, inputs.shape[1], self.units, rng)
         return train(huber_loss, weights, (series, targets, ends), schedule, seed, watch) | scaling
 
 

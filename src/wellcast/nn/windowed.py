@@ -35,6 +35,11 @@ def initial_weights(kind: str, inputs: int, units: int, rng: np.random.Generator
     return weights | dense_layer("head", units, 1, rng)
 
 
+def carrying(weights: dict[str, Floats]) -> dict[str, Floats]:
+    """For a last input that is the level before: the network starts by repeating it, and learns the change."""
+    return weights | {"carry": np.ones(()), "head.input": 0 * weights["head.input"]}
+
+
 def huber_loss(weights: Weights, data: tuple[jax.Array, jax.Array, jax.Array], key: jax.Array) -> jax.Array:
     """`data` holds the (time, input) series, its (time,) targets, and the window ends to draw from."""
     (series, targets, ends), (draw, drop) = data, jax.random.split(key)
@@ -79,12 +84,13 @@ def _outputs(weights: Weights, signal: jax.Array, key: jax.Array | None) -> jax.
             signal * jax.random.bernoulli(jax.random.fold_in(key, place), 1 - _DROPOUT, signal.shape) / (1 - _DROPOUT)
         )
 
+    carried = weights["carry"] * signal[-1, :, -1] if "carry" in weights else 0
     if "conv0.input" in weights:
         for layer, (_, kernel) in enumerate(_CONVOLUTIONS):
             signal = _convolution(weights, f"conv{layer}", signal, kernel)
         signal = dropped(signal, 0)
     read = _plain_layer if "rnn0.input" in weights else _lstm_layer
-    return project(weights, "head", read(weights, 1, dropped(read(weights, 0, signal), 1))[-1])[:, 0]
+    return carried + project(weights, "head", read(weights, 1, dropped(read(weights, 0, signal), 1))[-1])[:, 0]
 
 
 def _convolution(weights: Weights, name: str, signal: jax.Array, kernel: int) -> jax.Array:
