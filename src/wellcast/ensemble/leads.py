@@ -34,13 +34,20 @@ class Sampling:
     @cached_property
     def overlap(self) -> Floats:
         """(band,): the root of the number of origins that a lead spans."""
-        return np.sqrt(np.maximum(self.leads / self.spacing, 1)) @ (self.bands / self.bands.sum(axis=0))
+        return self._overlap_by_lead @ self._band_means
+
+    @cached_property
+    def _overlap_by_lead(self) -> Floats:
+        return np.sqrt(np.maximum(self.leads / self.spacing, 1))
+
+    @cached_property
+    def _band_means(self) -> Floats:
+        return self.bands / self.bands.sum(axis=0)
 
     def evidence(self, known: Mask) -> tuple[Floats, Floats]:
         """Roughly how many independent errors an (origin, well, lead) mask holds: (well, band), and (band,).
 
         Forecasts from successive origins overlap, the more so the further ahead they look.
         """
-        overlap = np.sqrt(np.maximum(self.leads / self.spacing, 1))
-        by_well = (known.sum(axis=0) / overlap) @ (self.bands / self.bands.sum(axis=0))
+        by_well = (known.sum(axis=0) / self._overlap_by_lead) @ self._band_means
         return by_well, by_well.sum(axis=0) / (1 + np.maximum((by_well > 0).sum(axis=0) - 1, 0) / _WELLS_WORTH)

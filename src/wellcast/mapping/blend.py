@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from wellcast.arrays import Floats
+from wellcast.arrays import Floats, in_blocks
 from wellcast.ensemble.intervals import BOUNDS
 from wellcast.mapping.intervals import Intervals
 from wellcast.mapping.neighbours import Neighbours
@@ -48,7 +48,7 @@ class Blend:
 
     def predict(self, sites: Floats) -> pd.DataFrame:
         """A row a site, with the `COLUMNS`."""
-        chunks = [self.explain(sites[start : start + _CHUNK], False) for start in range(0, len(sites), _CHUNK)]
+        chunks = [self.explain(sites[rows], False) for rows in in_blocks(len(sites), _CHUNK)]
         return pd.concat(chunks, ignore_index=True)[COLUMNS]
 
     def explain(self, sites: Floats, with_yardstick: bool = True) -> pd.DataFrame:

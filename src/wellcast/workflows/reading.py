@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+import pandas as pd
+
 from wellcast.errors import InputError, choose
 from wellcast.io import attributes
 from wellcast.io.columns import Layout
@@ -108,6 +110,12 @@ def understood(levels: Levels, network: Network, convention: Convention) -> str:
         f"Unit: {convention.unit or 'not stated'}. "
         f"Direction: {convention.direction or 'not stated (add --direction head or depth)'}."
     ) + "".join(f" {note}" for note in notes)
+
+
+def with_unread(flags: pd.DataFrame, levels: Levels) -> pd.DataFrame:
+    """`flags` and the rows that could not be read, by well and date."""
+    unread = levels.unread.assign(flag="unreadable")
+    return pd.concat([flags, unread] if len(unread) else [flags]).sort_values(["well", "date"], ignore_index=True)
 
 
 def counted(number: int, noun: str) -> str:

@@ -25,7 +25,7 @@ from wellcast.workflows.forecasting.stored import StoredModel
 from wellcast.workflows.forecasting.summary import summarise, track_record
 from wellcast.workflows.forecasting.supplement import Supplement
 from wellcast.workflows.forecasting.tables import forecast_table, wells_table
-from wellcast.workflows.reading import Convention, understood
+from wellcast.workflows.reading import Convention, understood, with_unread
 from wellcast.workflows.result import Content, Result
 
 if TYPE_CHECKING:
@@ -97,8 +97,7 @@ class Forecast(Result):
     def flags(self) -> pd.DataFrame:
         """Every reading that was set aside and every step that was filled, with the reason."""
         flags = list_flags(self._given.network, self._history, self._outlook.forecaster.settings.cleaning)
-        unread = self._given.levels.unread.assign(flag="unreadable")
-        return pd.concat([flags, unread] if len(unread) else [flags]).sort_values(["well", "date"], ignore_index=True)
+        return with_unread(flags, self._given.levels)
 
     @property
     def scores(self) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from wellcast.report.charts import as_figure
 from wellcast.report.simulation_figures import changes, hydrograph
 from wellcast.report.simulation_page import write_simulation_page
 from wellcast.report.simulation_view import View
-from wellcast.workflows.reading import Records, understood
+from wellcast.workflows.reading import Records, understood, with_unread
 from wellcast.workflows.result import Content, Result
 from wellcast.workflows.simulating import tables
 from wellcast.workflows.simulating.runs import BLEND, Run, Study
@@ -98,8 +98,7 @@ class Simulation(_Shown):
     def flags(self) -> pd.DataFrame:
         """Every reading that the checks flagged, with the reason."""
         flags = flag_readings(self._records.network, self._records.cleaning, self._findings)
-        unread = self._records.levels.unread.assign(flag="unreadable")
-        return pd.concat([flags, unread] if len(unread) else [flags]).sort_values(["well", "date"], ignore_index=True)
+        return with_unread(flags, self._records.levels)
 
     @cached_property
     def model(self) -> StoredSimulator:
