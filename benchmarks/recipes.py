@@ -20,7 +20,7 @@ from wellcast.ensemble.forecaster import Settings, conclude
 from wellcast.models.registry import DEFAULT_MODELS
 from wellcast.parallel import Workers
 from wellcast.records.cleaning import clean
-from wellcast.workflows.forecasting.stored import StoredModel
+from wellcast.workflows.opening import opened
 from wellcast.workflows.recipes.holdout import Holdout
 
 
@@ -37,7 +37,7 @@ def one_well(folder: Path, quantile: float, twice_monthly: bool) -> pd.DataFrame
 
 def compared(model: Path) -> pd.DataFrame:
     """Mean absolute errors from the recipe's origins. The default is trained once, at the first of them."""
-    recipe = StoredModel.load(model).forecaster
+    recipe = opened(model, "predict").forecaster
     network, origins, horizon = recipe.network, recipe.errors.origins, recipe.settings.horizon
     settings = replace(Settings(horizon, DEFAULT_MODELS), seed=recipe.settings.seed)
     holdout = Holdout(network, clean(network, settings.cleaning), settings, Workers())

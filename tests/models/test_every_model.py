@@ -75,7 +75,7 @@ def test_later_readings_change_no_earlier_forecast(model):
     earlier = before.origins < (2008 - 1970) * 12
     assert np.isfinite(before.levels[:, earlier]).any()
     np.testing.assert_array_equal(before.levels[:, earlier], after.levels[:, earlier])
-    np.testing.assert_array_equal(before.spread[earlier], after.spread[earlier])
+    np.testing.assert_array_equal(before.spread[:, earlier], after.spread[:, earlier])
     assert not np.allclose(before.levels[:, ~earlier], after.levels[:, ~earlier])
 
 

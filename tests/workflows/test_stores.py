@@ -33,7 +33,7 @@ def test_a_simulator_of_version_1_answers_as_it_did():
     [
         (lambda folder: (folder / "arrays.npz").write_bytes(b"PK"), "damaged"),
         (lambda folder: (folder / "model.json").write_text('{"format_version": 1, "kind": "simulator"}'), "damaged"),
-        (lambda folder: (folder / "model.json").write_text(json.dumps({"format_version": 2})), "format version 2"),
+        (lambda folder: (folder / "model.json").write_text(json.dumps({"format_version": 99})), "format version 99"),
     ],
 )
 def test_a_damaged_or_newer_store_is_refused_by_name(tmp_path, damage, message):

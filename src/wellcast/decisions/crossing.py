@@ -40,7 +40,7 @@ def reliability(trained: Trained, known: Floats, margin: Floats, drier: int, see
     wells = wells[:: -(-len(wells) // _TESTED_WELLS) or 1]
     numbers = np.flatnonzero(origins + leads <= forecaster.network.end)
     needed = readings_to_cross(forecaster.network.calendar.step, leads)
-    observed, surprises = observed[:, wells, :leads], ((observed - replay.level) / backtest.spread)[:, wells, :leads]
+    observed, surprises = observed[:, wells, :leads], forecaster.errors.surprises(wells)[..., :leads]
     chances, outcomes = [np.empty(0)], [np.empty(0, bool)]
     for number in numbers[::-1][:: -(-len(numbers) // _TESTED_ORIGINS)] if len(wells) else ():
         quantiles = _quantiles(replay.level[number, wells, :leads], replay.bounds[:, number, wells, :leads])

@@ -24,7 +24,7 @@ _WELLS_A_TASK = 2048
 class Backtest:
     origins: Ints
     levels: Floats  # (model, origin, well, lead); NaN where a model had no forecast
-    spread: Floats  # (origin, well, lead)
+    spread: Floats  # (below or above, origin, well, lead)
 
     def observed(self, truth: Floats, start: int) -> Floats:
         """(origin, well, lead): what a (well, step) grid that begins at step `start` holds for each forecast."""
@@ -64,10 +64,10 @@ def ask_panels(
     opinions, levels, spread = (
         workers.run("Backtesting", tasks),
         np.empty((len(tests[0][0].members), *shape)),
-        np.empty(shape),
+        np.empty((2, *shape), np.float32),
     )
     for number, rows in product(range(len(tests)), in_blocks(len(network.wells), _WELLS_A_TASK)):
-        levels[:, number, rows], spread[number, rows] = opinions.pop(0)
+        levels[:, number, rows], spread[:, number, rows] = opinions.pop(0)
     return Backtest(np.array([origin for _, origin in tests]), levels, spread)
 
 

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from wellcast.arrays import Floats, Ints, known_mean, known_or
 from wellcast.ensemble.backtest import Backtest, run_backtest
 from wellcast.ensemble.blend import combine
-from wellcast.ensemble.intervals import BOUNDS
+from wellcast.ensemble.intervals import BOUNDS, expected_size
 from wellcast.ensemble.panel import Panel, forecastable
 from wellcast.ensemble.paths import path_blocks, path_probabilities
 from wellcast.ensemble.procedure import Procedure, Replay, replay
 from wellcast.models.protocol import Model
-from wellcast.models.registry import REFERENCE, model_named
+from wellcast.models.registry import REFERENCE, SIZER, model_named
 from wellcast.parallel import Workers
 from wellcast.records.cleaning import Cleaning, History, clean, range_checked
 from wellcast.records.drivers import Drivers
@@ -51,6 +51,10 @@ class Errors:
     by_model: Floats  # (model, origin, well, lead)
     issued: Floats  # (origin, well, lead): of the whole procedure
     spread: Floats  # (origin, well, lead): the size that was expected of them
+
+    def surprises(self, rows: Ints) -> Floats:
+        """(origin, row, lead): readings less forecasts, over their expected size. A row of -1 is a new well."""
+        return np.where(rows[:, None] < 0, np.nan, -self.issued[:, rows] / self.spread[:, rows])
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ class Outlook:
     forecaster: Forecaster
     rows: Ints  # each well's place in the training network, or -1
     level: Floats  # (well, lead)
-    spread: Floats  # (well, lead)
+    spread: Floats  # (below or above, well, lead)
     shares: Floats  # (model, well): the mean weight over the bands of leads
 
     def quantiles(self, probabilities: ArrayLike) -> Floats:
@@ -111,12 +115,11 @@ class Outlook:
         return np.concatenate([paths for _, paths in self.path_blocks(count, seed)], axis=1)
 
     def path_blocks(self, count: int, seed: int, leads: slice = slice(None)) -> Iterator[tuple[slice, Floats]]:
-        errors, model = self.forecaster.errors, self.forecaster.procedure.errors
-        surprises = np.where(self.rows[:, None] < 0, np.nan, (-errors.issued / errors.spread)[:, self.rows])
+        surprises, model = self.forecaster.errors.surprises(self.rows), self.forecaster.procedure.errors
 
         def quantiles(wells: slice) -> Floats:
             return model.quantiles(
-                self.level[wells], self.spread[wells], self.rows[wells], path_probabilities(count), leads
+                self.level[wells], self.spread[:, wells], self.rows[wells], path_probabilities(count), leads
             )
 
         return path_blocks(quantiles, surprises, np.random.default_rng(seed), leads)
@@ -153,10 +156,11 @@ def conclude(network: Network, history: History, settings: Settings, backtest: B
         return backtest.observed(range_checked(network.until(step), settings.cleaning), network.start)
 
     trust = np.array([model.trust * (name in settings.models) for name, model in settings.members().items()])
-    replayed = replay(backtest, observed_by, network.end, trust, settings.select, settings.criteria)
+    self_sized = settings.select == "blend" and SIZER in settings.models
+    replayed = replay(backtest, observed_by, network.end, trust, settings.select, settings.criteria, self_sized)
     observed = backtest.observed(history.truth, network.start)
     misses = [
         np.subtract(each, observed, out=np.empty(each.shape, np.float32)) for each in (backtest.levels, replayed.level)
     ]
-    errors = Errors(backtest.origins, misses[0], misses[1], backtest.spread.astype(np.float32))
+    errors = Errors(backtest.origins, misses[0], misses[1], expected_size(-misses[1], backtest.spread))
     return Trained(Forecaster(settings, network, panel, replayed.final, errors), backtest, replayed, observed)

@@ -15,6 +15,7 @@ _CONFIDENCES = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.98, 0.995])
 _UNTESTED = stdtrit(4, (1 + _CONFIDENCES) / 2) * 1.1  # heavy tails, and somewhat wider than expected
 _WELL_DOUBT, _NETWORK_DOUBT = 50.0, 6.0  # independent errors that count as much as the prior
 _HARDLY_TESTED, _CAUTION = 12.0, 1.35  # independent errors, and a factor
+_OWN_SAY = 0.4  # of a model that sizes its errors: it has seen all the years, and the backtest only the last
 _LEAN = 0.6  # which side was wider owes much to the weather of the test years, so it is only partly believed
 
 
@@ -26,8 +27,11 @@ class ErrorModel:
     liveliness: Floats  # (well + 1, band): a well's errors over the network's; the last row is for new wells
 
     @classmethod
-    def learn(cls, surprises: Floats, sampling: Sampling) -> Self:
-        """From (origin, well, sampled lead) readings minus forecasts, over their expected size."""
+    def learn(cls, surprises: Floats, sampling: Sampling, self_sized: bool) -> Self:
+        """From (origin, well, sampled lead) readings minus forecasts, over their expected size.
+
+        They are `self_sized` if that size came from a model that has a part in the forecasts.
+        """
         by_well, overall = sampling.evidence(~np.isnan(surprises))
         # In a lone well, overlapping forecasts share all their surprises. In a network the wells take turns.
         overall = overall / sampling.overlap ** (1 / max(int(np.sum(by_well.any(axis=1))), 1))
@@ -44,7 +48,8 @@ class ErrorModel:
             shorter = np.maximum.accumulate(belief * seen + (1 - belief) * scale * shorter, axis=1)
             # Shorter leads say little of a long one that is hardly tested, where the untested widths and caution rule.
             doubt = _HARDLY_TESTED**2 / (_HARDLY_TESTED**2 + amount**2)
-            reach.append(shorter ** (1 - doubt) * (_CAUTION * _UNTESTED) ** doubt)
+            tempered = shorter * (_UNTESTED[4] / shorter[:, 4].mean()) ** (_OWN_SAY * self_sized)
+            reach.append(tempered ** (1 - doubt) * (_CAUTION * _UNTESTED) ** doubt)
 
         # Capped, so that one typo among the readings does not widen a well's intervals.
         size = np.minimum(np.abs(surprises), sampling.bands @ np.mean(reach, axis=1)[:, 6])
@@ -56,11 +61,17 @@ class ErrorModel:
     def quantiles(
         self, level: Floats, spread: Floats, rows: Ints, probabilities: ArrayLike, leads: slice = slice(None)
     ) -> Floats:
-        """(probability, well, lead). `rows` picks each well's liveliness."""
+        """(probability, well, lead). `spread` has both sides, and `rows` picks each well's liveliness."""
         bands, signed = lead_bands(level.shape[-1])[leads], 2 * np.asarray(probabilities) - 1
         below, above = interpolation(np.abs(signed), _CONFIDENCES) @ (bands @ self.reach).swapaxes(-1, -2)
         offset = np.where(signed[:, None] < 0, -below, above)
-        return level[:, leads] + offset[:, None] * (spread[:, leads] * (self.liveliness[rows] @ bands.T))
+        sizes = spread[..., leads] * (self.liveliness[rows] @ bands.T)
+        return level[:, leads] + offset[:, None] * sizes[(signed >= 0).astype(int)]
+
+
+def expected_size(excess: Floats, spread: Floats) -> Floats:
+    """The side of a (below or above, ...) `spread` on which each reading's `excess` over its forecast lies."""
+    return np.where(excess < 0, spread[0], spread[1])
 
 
 def _favouring_recent(surprises: Floats) -> Ints:

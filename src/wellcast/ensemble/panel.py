@@ -23,7 +23,7 @@ _TASKS_A_WORKER = 16  # for each per-well model and cutoff
 
 class Opinions(NamedTuple):
     levels: Floats  # (model, well, lead); NaN where a model has no forecast
-    spread: Floats  # (well, lead): the expected size of the error, before calibration
+    spread: Floats  # (below or above, well, lead): the expected size of the error, before calibration
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,13 @@ class Panel:
 
     def ask(self, history: History, horizon: int) -> Opinions:
         rows = forecastable(history)
-        levels, spreads = np.stack([member.predict(history, horizon, rows) for member in self.members.values()], axis=1)
-        spread = known_mean(spreads, axis=0)
-        if (unsized := rows[np.isnan(spread[rows, 0])]).size:
-            spread[unsized] = _rough_spread(history, unsized, horizon)
-        return Opinions(levels, spread)
+        levels, spreads = zip(
+            *(member.predict(history, horizon, rows) for member in self.members.values()), strict=True
+        )
+        spread = known_mean(np.stack(spreads), axis=0).astype(np.float32)
+        if (unsized := rows[np.isnan(spread[0, rows, 0])]).size:
+            spread[:, unsized] = _rough_spread(history, unsized, horizon)
+        return Opinions(np.stack(levels), spread)
 
 
 def forecastable(history: History) -> Ints:

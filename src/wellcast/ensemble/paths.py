@@ -11,7 +11,7 @@ import numpy as np
 
 from wellcast.arrays import Floats, in_blocks, known_mean, known_or, ratio
 
-_FEWEST_PATTERNS = 24
+_FEWEST_PATTERNS, _FEWEST_DONORS = 16, 8
 _CELLS_A_BLOCK = 8192  # wells times leads
 
 
@@ -38,6 +38,10 @@ def path_blocks(
 
 def _complete(surprises: Floats, rng: np.random.Generator) -> Floats:
     """Standardise, and continue each pattern where its readings run out or were missed."""
+    # The latest origins are tested only at short leads, where wells move together less. They serve only if needed.
+    reach = np.max(~np.isnan(surprises).all(axis=1) * np.arange(1, surprises.shape[-1] + 1), axis=1)
+    kept = max(np.sum(reach == surprises.shape[-1]), _FEWEST_PATTERNS)
+    surprises = surprises[np.argsort(-reach, kind="stable")[:kept]]
     missing = max(_FEWEST_PATTERNS - len(surprises), 0)
     tamed = np.pad(np.arcsinh(surprises), ((0, missing), (0, 0), (0, 0)), constant_values=np.nan)
     patterns = ratio(tamed, np.sqrt(known_mean(tamed**2, axis=(0, 1)), dtype=np.float32))
@@ -46,6 +50,11 @@ def _complete(surprises: Floats, rng: np.random.Generator) -> Floats:
     carry_over = np.clip(known_or(measured, np.sqrt(leads / (leads + 1))), 0, 1)  # a random walk's, if untested
     previous: Floats = np.zeros(patterns.shape[:2])
     for lead, share in enumerate(carry_over):
-        continued = share * previous + np.sqrt(1 - share**2) * rng.normal(size=previous.shape)
+        if not lead or np.sum(~np.isnan(patterns[..., lead]).all(axis=1)) >= _FEWEST_DONORS:
+            donors = known_or(patterns[..., lead], 0)
+            donors = ratio(donors, np.linalg.norm(donors, axis=0))
+        # New surprises are mixtures of those that were seen, so wells keep moving together beyond the backtest.
+        fresh = known_or(rng.normal(size=(len(donors), len(donors))) @ donors, rng.normal(size=previous.shape))
+        continued = share * previous + np.sqrt(1 - share**2) * fresh
         previous = patterns[..., lead] = known_or(patterns[..., lead], continued)
     return patterns

@@ -10,7 +10,7 @@ from wellcast.arrays import Floats, known_or
 from wellcast.ensemble.appraisal import winners
 from wellcast.ensemble.backtest import Backtest
 from wellcast.ensemble.blend import blend_weights, combine, combine_sampled
-from wellcast.ensemble.intervals import BOUNDS, ErrorModel
+from wellcast.ensemble.intervals import BOUNDS, ErrorModel, expected_size
 from wellcast.ensemble.leads import Sampling
 
 SELECTIONS = ("blend", "best")
@@ -33,20 +33,24 @@ class Replay(NamedTuple):
 
 
 def replay(
-    backtest: Backtest, observed_by: Callable[[int], Floats], end: int, trust: Floats, select: str, criteria: str
+    backtest: Backtest,
+    observed_by: Callable[[int], Floats],
+    end: int,
+    trust: Floats,
+    select: str,
+    criteria: str,
+    self_sized: bool,
 ) -> Replay:
     """`observed_by(step)` gives the (origin, well, lead) readings known at that step.
 
     A model with no `trust` only stands in for wells that the others cannot forecast.
     """
-    origins, (_, wells, horizon) = backtest.origins, backtest.spread.shape
+    origins, (*_, wells, horizon) = backtest.origins, backtest.spread.shape
     sampling = Sampling(horizon, spacing=int(np.diff(origins).min(initial=horizon)))
     sampled, chosen = sampling.leads - 1, trust > 0
     levels, spread = backtest.levels[..., sampled][chosen], backtest.spread[..., sampled]
-    issued, bounds = (
-        np.full(backtest.spread.shape, np.nan),
-        np.full((len(BOUNDS), *backtest.spread.shape), np.nan),
-    )
+    issued = np.full((len(origins), wells, horizon), np.nan)
+    bounds = np.full((len(BOUNDS), *issued.shape), np.nan)
 
     def learn(step: int) -> Procedure:
         past = slice(np.searchsorted(origins, step))
@@ -54,7 +58,7 @@ def replay(
         seen, weights = observed[..., sampled], np.zeros((len(trust), wells + 1, sampling.bands.shape[1]))
         if select == "blend":
             weights[chosen] = blend_weights(
-                ((levels[:, past] - seen) / spread[past]).astype(np.float32), trust[chosen], sampling
+                ((levels[:, past] - seen) / spread[:, past].mean(axis=0)).astype(np.float32), trust[chosen], sampling
             )
         elif observed.size:
             weights[chosen, :-1] = winners(backtest.levels[chosen, past], observed, criteria)[..., None]
@@ -63,16 +67,18 @@ def replay(
         said = issued[past][..., sampled]
         if select == "blend":
             said = known_or(combine_sampled(levels[:, past], weights[chosen, :-1], sampling), said)
-        return Procedure(weights, ErrorModel.learn((seen - said) / spread[past], sampling))
+        return Procedure(
+            weights, ErrorModel.learn((seen - said) / expected_size(seen - said, spread[:, past]), sampling, self_sized)
+        )
 
     # A large network relearns at only some origins, closest together at first, when each teaches the most.
-    times = max(_ERRORS_LEARNT // spread.size, _FEWEST_TIMES)
+    times = max(_ERRORS_LEARNT // spread[0].size, _FEWEST_TIMES)
     relearns = np.round(np.linspace(0, np.sqrt(len(origins)), times, endpoint=False) ** 2)
     for number, origin in enumerate(origins):
         if number in relearns or times >= len(origins):
             procedure = learn(origin)
         issued[number] = combine(backtest.levels[:, number], procedure.weights[:, :-1])
         bounds[:, number] = procedure.errors.quantiles(
-            issued[number], backtest.spread[number], np.arange(wells), list(BOUNDS.values())
+            issued[number], backtest.spread[:, number], np.arange(wells), list(BOUNDS.values())
         )
     return Replay(issued, bounds, learn(end))

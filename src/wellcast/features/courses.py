@@ -19,7 +19,7 @@ _BLOCK = 1024  # windows at a time, to stay in the processor's cache
 class Inputs(NamedTuple):
     traits: Floats  # (window, trait)
     courses: Floats  # (window, lead, course), in units of `scale`; the first is the usual season
-    unrest: Floats  # (window, lead, kind): how much more restless than usual the lead's season is
+    unrest: Floats  # (window, lead, kind): what may make the error larger, or lean to one side
     scale: Floats  # (window, lead)
 
 
@@ -43,5 +43,14 @@ def _describe(past: Windows, ahead: Ints) -> Inputs:
         (past.steadiness * past.fading_mean(past.anomalies, 8))[:, None] * forgotten,
         scale / (1 + 10 * years),  # a free shift, which at long leads would only learn the training years' weather
     ]
-    unrest = [past.along(cycle, ahead) + cycle[:, :1] for cycle in past.restless_seasons]
+    abruptness = past.restless_seasons[1]
+    restless_years = years + past.along(np.cumsum(abruptness, axis=1) - abruptness, ahead) / past.points
+    unrest = [
+        *(past.along(cycle, ahead) + cycle[:, :1] for cycle in past.restless_seasons),
+        np.ones_like(scale),
+        np.log(np.maximum(restless_years / years, 0.1)),
+        np.arcsinh(season / scale),
+        np.arcsinh(np.abs(season) / scale),
+        np.log((np.sqrt(past.variance) + past.floor)[:, None] / scale).clip(-2, 3),
+    ]
     return Inputs(traits(past), np.stack(courses, axis=-1) / scale[..., None], np.stack(unrest, axis=-1), scale)

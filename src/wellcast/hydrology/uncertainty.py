@@ -5,7 +5,7 @@ from scipy.linalg import block_diag
 
 from wellcast.arrays import Floats
 from wellcast.hydrology.aquifer import Aquifer
-from wellcast.hydrology.calibration import Drift
+from wellcast.hydrology.drift import Drift
 from wellcast.hydrology.parameters import priors
 from wellcast.records.forcing import Forcing
 from wellcast.records.observed import Observed
@@ -20,10 +20,10 @@ def parameter_covariance(aquifer: Aquifer, forcing: Forcing, observed: Observed)
     that trend is added to their doubt.
     """
     errors = (observed.level - aquifer.run(forcing).level[observed.at]) / aquifer.spread
-    drift, (expected, doubt, *_) = Drift.under(observed, forcing.per_year), priors(forcing.roles)
+    drift, (expected, doubt, *_) = Drift.lasting(observed, forcing.per_year), priors(forcing.roles)
     trend = np.linspace(-0.5, 0.5, len(drift.knots))
     columns = np.column_stack(
-        [aquifer.gradient(forcing)[observed.at] / aquifer.spread, drift.basis, drift.basis @ trend]
+        [aquifer.gradient(forcing)[observed.at] / aquifer.spread, drift.basis.toarray(), drift.basis @ trend]
     )
     variance = np.average(errors**2, weights=observed.years) + 1e-6
     weights = np.minimum(observed.years / _persistence(errors, observed, forcing.per_year), 1) / variance

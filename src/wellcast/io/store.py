@@ -10,7 +10,7 @@ import numpy as np
 
 from wellcast.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MANIFEST, _ARRAYS = "model.json", "arrays.npz"
 Tree = dict[str, Any]  # nested dictionaries of JSON values and arrays
 

@@ -51,20 +51,23 @@ class Fitted:
         return cls(parts[0].model, parts[0].cutoff, tuple(well for part in parts for well in part.wells), state)
 
     def predict(self, history: History, horizon: int, rows: Ints) -> tuple[Floats, Floats]:
-        """Level and spread, (well, lead), for the given rows; NaN wherever the model has nothing to say."""
+        """A `Prediction`'s level and spread for the given rows; NaN wherever the model has nothing to say."""
         if history.end < self.cutoff:
             raise InputError("A model cannot forecast from a date before the end of its training data.")
         rows, state = rows[self.model.needs(history.step).met_by(history)[rows]], self.state
         if self.model.per_well:
             own = pd.Index(self.wells).get_indexer(pd.Index(history.wells)[rows])
             rows, state = rows[own >= 0], {name: array[own[own >= 0]] for name, array in state.items()}
-        level, spread = np.full((2, len(history.wells), horizon), np.nan)
+        level, spread = (
+            np.full((len(history.wells), horizon), np.nan),
+            np.full((2, len(history.wells), horizon), np.nan),
+        )
         if rows.size:
             prediction = self.model.predict(state, history.select(rows), horizon)
             sound = np.isfinite(prediction.level).all(axis=1)
             level[rows[sound]] = prediction.level[sound]
             if prediction.spread is not None:
-                spread[rows[sound]] = prediction.spread[sound]
+                spread[:, rows[sound]] = prediction.spread[:, sound]
         return level, spread
 
 

@@ -16,17 +16,18 @@ from wellcast.tuning import Choice, Real, Space
 
 _KNOTS, _TRAINED_LEADS = 5, 20
 _EXAMPLES = 16_384  # of each kind, real and synthetic
+_OUTCOMES_TO_BELIEVE = 1500
 
 
 @dataclass(frozen=True)
 class Pooled(Model):
-    """Trained on the real wells and on synthetic aquifers, which weigh more when the real wells are few."""
+    """Trained on real wells and on synthetic aquifers, which weigh more when the wells are few or the lead long."""
 
     trust = 4.0
     units: int = 64
     updates: int = 2000
     learning_rate: float = 4e-3
-    weight_decay: float = 1.0
+    weight_decay: float = 0.5
 
     @property
     def space(self) -> Space:
@@ -42,10 +43,11 @@ class Pooled(Model):
         rng, reach = np.random.default_rng(seed), max(horizon, history.step.season, 4)
         examples = _synthetic_examples(history.step, reach, seed)
         if (real := _examples(history, reach, rng, synthetic=False)) is not None:
-            well_years = history.readings.sum() / history.step.per_year
-            share = 0.85 * well_years / (well_years + 250)
-            real = real._replace(weight=real.weight * np.float32(2 * share))
-            examples = examples._replace(weight=examples.weight * np.float32(2 - 2 * share))
+            # Wells share their weather, so the longer the lead, the fewer real outcomes there are to learn from.
+            outcomes = history.readings.sum() / _leads(reach)
+            share = (0.85 * outcomes / (outcomes + _OUTCOMES_TO_BELIEVE)).astype(np.float32)
+            real = real._replace(weight=real.weight * 2 * share)
+            examples = examples._replace(weight=examples.weight * (2 - 2 * share))
             examples = Examples(*map(np.concatenate, zip(real, examples, strict=True)))
 
         weights = initial_weights(examples, self.units, _KNOTS, rng)
@@ -56,10 +58,12 @@ class Pooled(Model):
     def predict(self, state: State, history: History, horizon: int) -> Prediction:
         ahead = history.ahead(horizon)
         traits, courses, unrest, scale = describe(history, np.arange(len(history.wells)), history.last, ahead)
-        change, log_size = mix(
+        change, log_size, lean = mix(
             state, _marked(traits, synthetic=False), courses, unrest, _knots(ahead, int(state["reach"]))
         )
-        return Prediction(history.last_level[:, None] + scale * change, scale * np.exp(log_size))
+        return Prediction(
+            history.last_level[:, None] + scale * change, scale * np.exp([log_size - lean, log_size + lean])
+        )
 
 
 def _leads(reach: int) -> Ints:

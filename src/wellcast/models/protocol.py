@@ -25,7 +25,7 @@ class Needs(NamedTuple):
 
 class Prediction(NamedTuple):
     level: Floats  # (well, lead)
-    spread: Floats | None = None  # the expected absolute error, from models that can tell
+    spread: Floats | None = None  # (below or above, well, lead): the expected miss, from models that can tell
 
 
 class Model(ABC):

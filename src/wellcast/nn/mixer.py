@@ -24,7 +24,7 @@ class Examples(NamedTuple):
 def initial_weights(examples: Examples, units: int, knots: int, rng: np.random.Generator) -> dict[str, Floats]:
     """The output starts at zero, which is a forecast of the first course and nothing else."""
     traits = examples.traits.shape[-1]
-    outputs = knots * (examples.courses.shape[-1] + examples.unrest.shape[-1] + 1)
+    outputs = knots * (examples.courses.shape[-1] + 2 * examples.unrest.shape[-1])
     return {
         "first": rng.normal(size=(traits, units)) / np.sqrt(traits),
         "first.bias": np.zeros(units),
@@ -35,8 +35,9 @@ def initial_weights(examples: Examples, units: int, knots: int, rng: np.random.G
     }
 
 
-def mix(weights: dict[str, Array], traits: Array, courses: Array, unrest: Array, knots: Array) -> tuple[Array, Array]:
-    """The forecast and the logarithm of its expected absolute error, both (example, lead).
+def mix(weights: dict[str, Array], traits: Array, courses: Array, unrest: Array, knots: Array) -> tuple[Array, ...]:
+    """The forecast, the logarithm of its expected absolute error, and how much that logarithm gains when the
+    outcome is the larger and loses when it is the smaller. All are (example, lead).
 
     The network speaks at a few leads only, and `knots` (..., lead, knot) interpolates between them.
     """
@@ -45,7 +46,8 @@ def mix(weights: dict[str, Array], traits: Array, courses: Array, unrest: Array,
     output = hidden @ weights["output"] + weights["output.bias"]
     shares, count = knots @ output.reshape(len(traits), knots.shape[-1], -1), courses.shape[-1]
     forecast = courses[..., 0] + (shares[..., :count] * courses).sum(axis=-1)
-    return forecast, (shares[..., count:-1] * unrest).sum(axis=-1) + shares[..., -1]
+    kinds = unrest.shape[-1]
+    return forecast, (shares[..., count:-kinds] * unrest).sum(axis=-1), (shares[..., -kinds:] * unrest).sum(axis=-1)
 
 
 def laplace_loss(weights: dict[str, Array], data: tuple[Examples, Array], key: Array) -> Array:
@@ -57,10 +59,13 @@ def laplace_loss(weights: dict[str, Array], data: tuple[Examples, Array], key: A
     rows = jax.random.randint(draw, (_BATCH,), 0, len(examples.traits))
     traits, courses, unrest, outcome, weight = (array[rows] for array in examples)
     traits *= jax.random.bernoulli(drop, 1 - _DROPOUT, traits.shape) / (1 - _DROPOUT)
-    forecast, log_size = mix(weights, traits, courses, unrest, knots)
+    forecast, log_size, lean = mix(weights, traits, courses, unrest, knots)
     miss = jnp.sqrt((forecast - outcome) ** 2 + 1e-4) * jnp.exp(-log_size)
+    # The lean is learnt from the misses as they stand, so the forecast stays the median.
+    side, settled = jax.lax.stop_gradient((jnp.sign(outcome - forecast), miss))
     # The logarithm keeps a datum shift, which nothing could foresee, from steering the fit.
-    return jnp.mean(weight * (9 * jnp.log1p(miss / 8) + log_size))
+    tamed = 9 * jnp.log1p(jnp.stack([miss, settled * jnp.exp(-side * lean)]) / 8).sum(axis=0)
+    return jnp.mean(weight * (tamed + log_size + side * lean))
 
 
 def _silu(signal: Array) -> Array:

@@ -1,11 +1,9 @@
 """Apply a stored model of any kind to new data."""
 
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wellcast.errors import InputError
-from wellcast.io.store import read_store
+from wellcast.workflows.opening import opened
 from wellcast.workflows.result import Folder
 
 if TYPE_CHECKING:
@@ -27,9 +25,9 @@ def predict(
             that it was trained on.
         options: `out`, `drivers`, `verbose` and those for unclear files, as for the command that trained the model.
     """
-    kind = read_store(Path(model)).get("kind") if isinstance(model, str | PathLike) else getattr(model, "kind", None)
+    stored = opened(model, "predict")
     apply: Any  # imported only when wanted: each kind has its own heavy libraries
-    if kind == "classifier":
+    if stored.kind == "classifier":
         from wellcast.workflows.classifying.predict import predict_classes as apply
 
         tables = table if isinstance(table, list) else [table]
@@ -43,4 +41,4 @@ def predict(
         table = tables[0]
     else:
         from wellcast.workflows.forecasting.predict import predict as apply
-    return apply(model, table, **options)
+    return apply(stored, table, **options)

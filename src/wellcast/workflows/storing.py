@@ -1,6 +1,6 @@
 """Pieces that the stored forms of several kinds of model share."""
 
-from dataclasses import fields
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from wellcast.io.store import Tree
@@ -10,6 +10,16 @@ from wellcast.records.steps import STEPS
 
 def fields_of(instance: Any) -> Tree:
     return {field.name: getattr(instance, field.name) for field in fields(instance)}
+
+
+def settings_tree(model: Any) -> Tree:
+    """A tuned model holds another."""
+    return {name: settings_tree(value) if is_dataclass(value) else value for name, value in fields_of(model).items()}
+
+
+def with_settings(model: Any, tree: Tree) -> Any:
+    inner = {name: with_settings(value, tree[name]) for name, value in fields_of(model).items() if is_dataclass(value)}
+    return replace(model, **with_tuples(tree) | inner)
 
 
 def with_tuples(node: Any) -> Any:

@@ -14,7 +14,7 @@ from wellcast.workflows.result import Folder
 
 
 def predict_classes(
-    model: StoredClassifier | Folder,
+    stored: StoredClassifier,
     table: Source,
     *,
     out: Folder | None = None,
@@ -24,13 +24,11 @@ def predict_classes(
     """Give each row of `table` a class and probabilities, as `predictions`.
 
     Args:
-        model: An earlier result's `model`, or the folder that it was saved in.
         table: A file or frame with the columns that the model was trained on, in any order.
         out, verbose, layout: As for `classify`.
     """
     if out is not None:
         check_destination(Path(out), ("predictions.csv", "report.html"))
-    stored = model if isinstance(model, StoredClassifier) else StoredClassifier.load(Path(model))
     read = read_attributes(table, Layout(**layout), stored.headings)
     predictions = stored.predictions(read)
     view = View(

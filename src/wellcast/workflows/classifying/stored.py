@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from wellcast.arrays import Floats, Ints, Mask
-from wellcast.errors import InputError
 from wellcast.io.attributes import Table
 from wellcast.io.columns import listed
-from wellcast.io.store import damaged, read_store, write_store
+from wellcast.io.store import Tree, write_store
 from wellcast.stress.boosting import Boosted, Booster
 from wellcast.stress.encoding import Encoder, TextCode, TreeInputs
 from wellcast.stress.forests import Forest
@@ -92,18 +91,12 @@ class StoredClassifier:
     def save(self, folder: Path) -> None:
         write_store(folder, {"kind": self.kind, "model": _as_tree(self)})
 
-    @classmethod
-    def load(cls, folder: Path) -> "StoredClassifier":
-        tree = read_store(folder)
-        if tree.get("kind") != cls.kind:
-            raise InputError(f"{folder}: holds no classifier. Give the 'model' folder of an earlier `classify`.")
-        try:
-            stored: StoredClassifier = _from_tree(tree["model"])
-            for classifier in filter(None, (stored.classifier, stored.fallback)):
-                classifier.probabilities(np.zeros((1, len(stored.attributes))))
-        except Exception as error:  # whatever stops that trial, the cause is in the files
-            raise damaged(folder, error) from None
-        return stored
+
+def restore(tree: Tree) -> StoredClassifier:
+    stored: StoredClassifier = _from_tree(tree["model"])
+    for classifier in filter(None, (stored.classifier, stored.fallback)):
+        classifier.probabilities(np.zeros((1, len(stored.attributes))))  # so that damage shows now
+    return stored
 
 
 def require_columns(table: Table, attributes: list[Attribute], unit: list[str], optional: list[int]) -> None:

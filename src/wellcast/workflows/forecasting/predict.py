@@ -1,7 +1,6 @@
 """Forecast again from newer readings, without training."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
@@ -21,7 +20,7 @@ from wellcast.workflows.result import Folder
 
 
 def predict(
-    model: StoredModel | Folder,
+    stored: StoredModel,
     levels: Source,
     *,
     out: Folder | None = None,
@@ -37,14 +36,12 @@ def predict(
     """Forecast from the end of `levels` with the models, weights and horizon of an earlier forecast.
 
     Args:
-        model: An earlier result's `model`, or the folder that it was saved in.
         levels: The whole record, or only the new readings: the stored ones supply the rest.
         overrules: More decisions on readings; those given in training still hold.
         drivers: Whole or only the new ones, for a model that was trained with drivers.
         out, role, sites, threshold, group, verbose, layout: As for `forecast`.
     """
     check_out(out, PREDICTION_FILES, levels, drivers, sites, overrules)
-    stored = model if isinstance(model, StoredModel) else StoredModel.load(Path(model))
     forecaster, convention = stored.forecaster, stored.convention
     read = read_levels(levels, Layout(**layout))
     for kind in ("unit", "direction"):

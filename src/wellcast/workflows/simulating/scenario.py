@@ -2,7 +2,6 @@
 
 from datetime import date
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,7 @@ from wellcast.parallel import Workers
 from wellcast.records.drivers import Drivers
 from wellcast.records.steps import horizon_in_steps
 from wellcast.workflows.driving import read_driver_files
+from wellcast.workflows.opening import opened
 from wellcast.workflows.reading import check_out
 from wellcast.workflows.result import Folder
 from wellcast.workflows.simulating.choices import Changes, choose_edits
@@ -67,7 +67,7 @@ def scenario(
     """
     workers = Workers(jobs, progress=verbose)
     check_out(out, SCENARIO_FILES, drivers)
-    stored = model if isinstance(model, StoredSimulator) else StoredSimulator.load(Path(model))
+    stored: StoredSimulator = opened(model, "scenario")
     edits = choose_edits(stored.drivers, together, scale=scale, stop=stop, cap=cap, months=months, shift=shift)
     if not edits and drivers is None:
         raise InputError("Say what changes: --scale pumping=0.8, or --stop, --cap, --months, --shift or --drivers.")
