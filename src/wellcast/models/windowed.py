@@ -6,17 +6,19 @@ Arid Regions: A Case Study from the Tailan River Basin".
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from wellcast.arrays import Floats, known_or, padded, padded_length
+from wellcast.arrays import Floats, Ints, known_or, padded, padded_length
 from wellcast.features.memories import lagged_inputs
 from wellcast.models.protocol import State
 from wellcast.models.simulator import Basis, Simulator, standardised, standardiser
 from wellcast.records.observed import Observed
 
 _ENDS, _VALIDATED_SHARE, _MOST_VALIDATED = 8192, 0.15, 256
+_LOOPS, _LOOP_STEPS = 8, 64
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Windowed(Simulator):
     def _trained(self, inputs: Floats, basis: Basis, observed: Observed, seed: int) -> State:
         """The latest readings are kept aside, to cut the learning rate on a plateau and to stop."""
         from wellcast.nn.training import Schedule, Watch, train
-        from wellcast.nn.windowed import carrying, huber_loss, initial_weights, outputs_at
+        from wellcast.nn.windowed import carrying, huber_loss, initial_weights
 
         rng, aquifer, scaling = np.random.default_rng(seed), basis.aquifer, standardiser(inputs[observed.at])
         weights = initial_weights(self.kind, inputs.shape[1], self.units, rng)
@@ -66,12 +68,28 @@ class Windowed(Simulator):
         targets[observed.at] = (observed.level - aquifer.centre) / aquifer.spread
         split = min(round(len(observed) * (1 - _VALIDATED_SHARE)), len(observed) - 1)
         ends = rng.choice(observed.at[:split], _ENDS, p=observed.years[:split] / observed.years[:split].sum())
-        held = observed.at[split:][:: -(-(len(observed) - split) // _MOST_VALIDATED)]
-        watch = Watch(
-            lambda w: float(np.mean((outputs_at(w, series, held) - targets[held]) ** 2)), 50, patience=8, plateau=3
-        )
+        error = _closed_loop_error if "carry" in weights else _open_error
+        watch = Watch(partial(error, series, targets, observed.at[split:]), 50, patience=8, plateau=3)
         schedule = Schedule(self.updates, self.learning_rate, self.weight_decay, largest_gradient=1.0)
         return train(huber_loss, weights, (series, targets, ends), schedule, seed, watch) | scaling
+
+
+def _open_error(series: Floats, targets: Floats, held: Ints, weights: Any) -> float:
+    from wellcast.nn.windowed import outputs_at
+
+    held = held[:: -(-len(held) // _MOST_VALIDATED)]
+    return float(np.mean((outputs_at(weights, series, held) - targets[held]) ** 2))
+
+
+def _closed_loop_error(series: Floats, targets: Floats, held: Ints, weights: Any) -> float:
+    """A network can get better one step ahead and yet drift further over many, so it is judged as it will be used."""
+    from wellcast.nn.windowed import WINDOW, closed_loop
+
+    firsts = held[np.arange(_LOOPS) * len(held) // _LOOPS]
+    steps = firsts + np.arange(-WINDOW, _LOOP_STEPS)[:, None]
+    rows, scored = np.clip(steps, 0, len(series) - 1), np.isin(steps[WINDOW:], held)
+    errors = np.asarray(closed_loop(weights, series[rows], _LOOP_STEPS)) - targets[rows[WINDOW:]]
+    return float(np.mean(errors[scored] ** 2))
 
 
 def _with_levels(basis: Basis, levels: Floats) -> Floats:
