@@ -4,7 +4,6 @@ from functools import lru_cache
 
 import jax
 import numpy as np
-from scipy import linalg, sparse
 from scipy.optimize import least_squares
 
 from wellcast.arrays import Floats
@@ -15,29 +14,24 @@ from wellcast.hydrology.response import level_gradient, respond
 from wellcast.records.forcing import Forcing
 from wellcast.records.observed import Observed
 
-_EVIDENCE_A_YEAR = 150.0  # the weight of a year's readings against the priors
+_EVIDENCE_A_YEAR = 50.0  # the weight of a year's readings against the priors
 _MOST_STEPS = 60
 
 
-def calibrate(forcing: Forcing, observed: Observed, direction: str | None, start: Aquifer | None = None) -> Aquifer:
-    """Without a `direction`, head or depth, the one that the drivers explain better is taken.
-
-    An aquifer that was fitted to some of these readings is a `start` that saves steps.
-    """
+def calibrate(forcing: Forcing, observed: Observed, direction: str | None) -> Aquifer:
+    """Without a `direction`, head or depth, the one that the drivers explain better is taken."""
     signs = {"head": [1], "depth": [-1], None: [1, -1]}[direction]
-    guess = first_guess(forcing.roles) if start is None else start.parameters
-    return min((_fit(forcing, observed, sign, guess) for sign in signs), key=lambda fit: fit[0])[1]
+    return min((_fit(forcing, observed, sign) for sign in signs), key=lambda fit: fit[0])[1]
 
 
-def _fit(forcing: Forcing, observed: Observed, sign: int, guess: Floats) -> tuple[float, Aquifer]:
+def _fit(forcing: Forcing, observed: Observed, sign: int) -> tuple[float, Aquifer]:
     centre = np.average(observed.level, weights=observed.years)
     spread = sign * max(np.sqrt(np.average((observed.level - centre) ** 2, weights=observed.years)), 1e-6)
     target, scales = (observed.level - centre) / spread, Scales.of(forcing, observed.at[-1] + 1)
-    inputs = scales.inputs(forcing)
-    drift, spells = Drift.lasting(observed, forcing.per_year), Drift.passing(observed, forcing.per_year)
+    inputs, drift = scales.inputs(forcing), Drift.under(observed, forcing.per_year)
     root = np.sqrt(_EVIDENCE_A_YEAR * observed.weights(forcing.per_year))[:, None]
-    to_knots = sparse.hstack([drift.basis, spells.basis]).multiply(root).T.tocsr()
-    to_drift = np.linalg.inv(to_knots @ to_knots.T + linalg.block_diag(drift.precision, spells.precision))
+    to_knots = drift.basis.multiply(root).T.tocsr()
+    to_drift = np.linalg.inv(to_knots @ to_knots.T + drift.precision)
     expected, doubt, lowest, highest = priors(forcing.roles)
     period = np.zeros(len(inputs.rain))
     period[max(observed.at[0] - forcing.calendar.step.season, 0) : observed.at[-1] + 1] = 1
@@ -59,18 +53,20 @@ def _fit(forcing: Forcing, observed: Observed, sign: int, guess: Floats) -> tupl
         return np.pad(np.sqrt([size]), (0, len(parameters)))
 
     def jacobian(parameters: Floats) -> Floats:
-        gradient = root * np.asarray(level_gradient(parameters, inputs, period))[observed.at]
+        gradient = root * np.asarray(level_gradient(parameters.astype(np.float32), *single))[observed.at]
         prior = np.column_stack([(parameters - expected) / doubt, np.diag(1 / doubt)])
         normal = products(np.column_stack([latest(parameters.tobytes()), gradient]), prior)
         return np.linalg.cholesky(normal + 1e-9 * np.eye(len(normal))).T[:, 1:]
 
     with jax.enable_x64():
-        inputs = jax.device_put(inputs)
+        # A step's direction needs no double precision, and takes half the time without.
+        single = jax.device_put(jax.tree.map(lambda array: np.asarray(array, np.float32), (inputs, period)))
+        inputs, guess = jax.device_put(inputs), first_guess(forcing.roles)
         fit = least_squares(
             residuals, guess, jacobian, (lowest, highest), x_scale=doubt, ftol=2e-4, max_nfev=_MOST_STEPS
         )
         usual_recharge = period @ np.asarray(respond(fit.x, inputs, period).recharge)
-        wander = -(to_drift @ (to_knots @ misfit(fit.x)))[: len(drift.knots), 0]
+        wander = -(to_drift @ (to_knots @ misfit(fit.x)))[:, 0]
     return fit.cost, Aquifer(
         fit.x, np.array(centre), np.array(spread), np.array(usual_recharge), drift.knots, wander, *scales
     )

@@ -46,7 +46,6 @@ WEATHER = {
     "log_above": Prior(-2, 1, -5, 2),  # the slope beyond the ceiling
     "floor": Prior(-1, 1.5),
     "log_below": Prior(0, 1, -5, 2),
-    "head_start": Prior(0, 0.25),  # years of usual rain that the stores hold beyond balance when the drivers begin
     "datum": Prior(0, 30),
 }
 # Water seldom stands far above its highest on record, unless pumping has held it down all along.
@@ -56,7 +55,6 @@ EACH_SOURCE = {  # for each well field, and each river gauge
     "memory": _memory(0.2),
     "source_delay": _memory(0.02),
     "prompt": Prior(0.3, 0.5, 0, 1),  # the share of the direct response that comes after the delay alone
-    "lasting": Prior(0.1, 0.3, 0, 1),  # the share that builds up over the slow memory, as a cone that still spreads
     "shared": Prior(0.5, 0.3, 0, 1),  # the share that acts through the main reservoir, and so captures its drainage
 }
 

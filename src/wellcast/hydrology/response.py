@@ -61,7 +61,6 @@ def _respond(p: dict[str, Array], inputs: Inputs, usual_recharge: Array) -> Resp
     wetness, recharge = _soil(p, water, crop * inputs.demand * days)
     recharge /= inputs.usual_rain * days
     surplus = recharge - (usual_recharge @ recharge if usual_recharge.ndim else usual_recharge)
-    surplus = surplus.at[0].add(p["head_start"] / dt)
     percolation = _reservoir(surplus, p["delay"], dt)
     quick = _reservoir(surplus, p["quick_memory"], dt) * _amplifier(p["quick_memory"])
     slow = _reservoir(percolation, p["slow_memory"], dt) * _amplifier(p["slow_memory"])
@@ -76,8 +75,6 @@ def _sources(p: dict[str, Array], inputs: Inputs) -> tuple[Array, Array]:
     if not inputs.sources.shape[1]:
         return 0.0, 0.0
     arriving = _reservoir(inputs.sources, p["source_delay"], inputs.years)
-    spread = _reservoir(arriving, jnp.full_like(p["memory"], p["slow_memory"]), inputs.years)
-    arriving += p["lasting"] * (spread - arriving)
     own = p["prompt"] * arriving + (1 - p["prompt"]) * _reservoir(arriving, p["memory"], inputs.years)
     return own @ (p["gain"] * (1 - p["shared"])), arriving @ (p["gain"] * p["shared"])
 

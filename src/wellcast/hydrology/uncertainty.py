@@ -20,7 +20,7 @@ def parameter_covariance(aquifer: Aquifer, forcing: Forcing, observed: Observed)
     that trend is added to their doubt.
     """
     errors = (observed.level - aquifer.run(forcing).level[observed.at]) / aquifer.spread
-    drift, (expected, doubt, *_) = Drift.lasting(observed, forcing.per_year), priors(forcing.roles)
+    drift, (expected, doubt, *_) = Drift.under(observed, forcing.per_year), priors(forcing.roles)
     trend = np.linspace(-0.5, 0.5, len(drift.knots))
     columns = np.column_stack(
         [aquifer.gradient(forcing)[observed.at] / aquifer.spread, drift.basis.toarray(), drift.basis @ trend]

@@ -8,7 +8,6 @@ import numpy as np
 
 from wellcast.arrays import Floats, Mask
 from wellcast.ensemble.blend import best_on_simplex
-from wellcast.hydrology.aquifer import Aquifer
 from wellcast.hydrology.calibration import calibrate
 from wellcast.hydrology.uncertainty import parameter_covariance
 from wellcast.models.protocol import State
@@ -45,20 +44,18 @@ class Calibrated(NamedTuple):
 
 
 def calibrate_well(forcing: Forcing, observed: Observed, direction: str, design: Design, seed: int) -> Calibrated:
-    def fit(readings: Observed, start: Aquifer | None = None) -> tuple[Basis, dict[str, State]]:
-        basis = Basis(forcing, calibrate(forcing, readings, direction, start))
+    def fit(readings: Observed) -> tuple[Basis, dict[str, State]]:
+        basis = Basis(forcing, calibrate(forcing, readings, direction))
         return basis, {name: model.learn(basis, readings, seed) for name, model in design.models.items()}
 
     block = observed.blocks(design.blocks)
     block_at = block[np.minimum(np.searchsorted(observed.at, np.arange(len(forcing))), len(block) - 1)]
     tested = np.unique(block)[-design.tested :]
     levels, settings = np.full((len(design.models), len(forcing)), np.nan), []
-    aquifers: dict[float, Aquifer] = {}  # by their squared error on the whole record
     for number in tested:
         seen, held = observed.keep(block != number), block_at == number
         basis, states = fit(seen)
         levels[:, held] = [model.simulate(states[name], basis)[held] for name, model in design.models.items()]
-        aquifers[float(observed.years @ basis.unexplained(observed) ** 2)] = basis.aquifer
         settings.append(Setting.of(basis, seen).at(np.flatnonzero(held)))
     last_fold = basis, states, held
     first = int(np.argmax(block_at == tested[0]))
@@ -79,8 +76,7 @@ def calibrate_well(forcing: Forcing, observed: Observed, direction: str, design:
         if errors:
             bounds[:, held] = bounds_around(blended[held], errors.half_widths(setting.at(np.flatnonzero(held))))
 
-    weights, errors = learn(observed.keep(np.isin(block, tested)))
-    basis, states = fit(observed, aquifers[min(aquifers)])
+    (weights, errors), (basis, states) = learn(observed.keep(np.isin(block, tested))), fit(observed)
     members = {
         name: Member(model, float(weight), states[name] if weight else {})
         for (name, model), weight in zip(design.models.items(), weights, strict=True)
