@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and the reading of options that may raise it."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,16 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """Bad input or settings. The message names the place, the cause and the remedy."""
+
+
+def items(given: str | Iterable[object] | None) -> list[str]:
+    """The parts of an option that takes a list, or one text with commas.
+
+    >>> items(" a, b,"), items([1, "c,d"]), items(None)
+    (['a', 'b'], ['1', 'c,d'], [])
+    """
+    parts = given.split(",") if isinstance(given, str) else () if given is None else given
+    return [text for part in parts if (text := str(part).strip())]
 
 
 def choose(kind: str, name: str, known: Iterable[str]) -> str:

@@ -21,7 +21,7 @@ TABLE, DRIVERS = readings(wells=2, steps=120), weather("1997", "2010")
 
 
 class InProcess:
-    count = 1
+    count, local = 1, True
 
     def run(self, label, tasks):
         return [task() for task in tasks]

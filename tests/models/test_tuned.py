@@ -67,9 +67,10 @@ def test_a_winner_that_diverges_on_the_whole_record_gives_way_to_the_runner_up()
     assert searches(fitted)[0][1].query("period == 4")["error"].isna().tolist()[:1] == [True]
 
 
-def test_threads_change_no_result():
-    history, model = cleaned(cycles()), Tuned(Repeat(), "ga")
-    alone, together = (Fitted.fit(replace(model, threads=n), history, 8, 0).state for n in (1, 3))
+def test_more_cores_change_no_result():
+    history, model = cleaned(cycles()), Tuned(MODELS["trend-season"], "ga")
+    alone, together = (Fitted.fit(replace(model, cores=n), history, 8, 0).state for n in (1, 2))
+    assert len(alone["search.error"]) > 4
     np.testing.assert_equal(alone, together)
 
 
@@ -98,5 +99,5 @@ def test_the_recurrent_search_covers_the_papers_ranges():
 
 def test_the_minutes_and_spare_cores_are_shared_among_the_searches():
     models = {"a": Tuned(Repeat(), "pso", minutes=10), "b": Tuned(MODELS["trend-season"], "ga", minutes=10)}
-    busy, idle = (allot(models, [4, 4], cores)["a"] for cores in (2, 32))
-    assert (busy.minutes, busy.threads, idle.minutes, idle.threads) == (2, 1, 10, 3)
+    busy, idle = (allot(models, [4, 4], cores, local=True)["a"] for cores in (2, 32))
+    assert (busy.minutes, busy.cores, idle.minutes, idle.cores) == (2, 1, 10, 3)

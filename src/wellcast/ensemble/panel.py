@@ -52,7 +52,7 @@ def fit_panels(
     models: Mapping[str, Model], histories: Sequence[History], horizon: int, seed: int, workers: Workers
 ) -> list[Panel]:
     """One panel for each history, all trained side by side."""
-    models = allot(models, [len(forecastable(history)) for history in histories], workers.count)
+    models = allot(models, [len(forecastable(history)) for history in histories], workers.count, workers.local)
     keys, tasks = [], []
     parts: list[dict[str, list[Fitted]]] = [{name: [] for name in models} for _ in histories]
     for name, model in models.items():

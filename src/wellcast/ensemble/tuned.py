@@ -11,16 +11,16 @@ from wellcast.models.states import own_state
 from wellcast.models.tuned import Tuned
 
 
-def allot(models: Mapping[str, Model], wells: Sequence[int], cores: int) -> dict[str, Model]:
+def allot(models: Mapping[str, Model], wells: Sequence[int], cores: int, local: bool) -> dict[str, Model]:
     """Turn the minutes of all searches into each one's. `wells` has a count for each cutoff.
 
-    Searches run side by side. Where they are fewer than the cores, each gets threads for its generations.
+    Searches run side by side. Where they are fewer than the `local` cores, they share those out for their generations.
     """
     tuned = {name: model for name, model in models.items() if isinstance(model, Tuned)}
     searches = max(sum(sum(wells) if model.per_well else len(wells) for model in tuned.values()), 1)
-    share, threads = min(cores / searches, 1), max(cores // searches, 1)
+    share, own_cores = min(cores / searches, 1), max(cores // searches, 1) if local else 1
     return dict(models) | {
-        name: replace(model, minutes=model.minutes and model.minutes * share, threads=threads)
+        name: replace(model, minutes=model.minutes and model.minutes * share, cores=own_cores)
         for name, model in tuned.items()
     }
 

@@ -1,6 +1,5 @@
 """Reading a table with one row for each unit and any columns, from a file or from pandas."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,8 +13,9 @@ import pandas as pd
 from wellcast.arrays import Floats, Mask
 from wellcast.errors import InputError
 from wellcast.io.cells import read_cells, with_index_as_columns
-from wellcast.io.columns import Layout, listed
+from wellcast.io.columns import Layout, listed, overflow, refuse_namesakes
 from wellcast.io.dates import parse_dates
+from wellcast.io.digests import sha256_of
 from wellcast.io.numbers import read_numbers
 from wellcast.io.text import Column, as_text, by_spelling, tidy_name
 from wellcast.io.vocabulary import words
@@ -119,12 +119,11 @@ def read_attributes(source: Source, layout: Layout, expected: Sequence[str]) -> 
         if isinstance(source, pd.DataFrame):
             cells, name = with_index_as_columns(source), "table"
             cells = cells.apply(lambda column: column if column.dtype.kind in "fiu" else as_text(column))
-            digest = hashlib.sha256(pd.util.hash_pandas_object(cells).to_numpy().tobytes())
+            digest = sha256_of(cells)
         else:
             cells, name = read_cells(Path(source), score, layout.sheet, layout.encoding), Path(source).name
-            with Path(source).open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256")
-        return Table(_headed(cells), _spilled(cells), layout, name, place, digest.hexdigest())
+            digest = sha256_of(Path(source))
+        return Table(_headed(cells), _spilled(cells), layout, name, place, digest)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
 
@@ -148,15 +147,12 @@ def _headed(cells: pd.DataFrame) -> pd.DataFrame:
             "Take a sample of the rows, or remove columns."
         )
     named = named.rename(columns=tidy_name)
-    if named.columns.has_duplicates:
-        raise InputError(f"has two columns named '{named.columns[named.columns.duplicated()][0]}'. Rename one of them.")
+    refuse_namesakes(list(named.columns))
     return named
 
 
 def _spilled(cells: pd.DataFrame) -> Mask:
-    if cells.attrs.get("separator") != ",":
-        return np.zeros(len(cells), bool)
-    spilled = cells.iloc[:, np.flatnonzero(cells.columns != "")[-1] + 1 :].ne("").any(axis=1)
+    spilled = overflow(cells).ne("").any(axis=1)
     if spilled.mean() > _MOST_SPILLED:
         raise InputError(
             f"line {spilled.idxmax()} has more cells than the header, and so have {spilled.sum() - 1:,} others. "

@@ -1,6 +1,7 @@
 """Which columns hold the well, the date and the level."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -59,8 +60,7 @@ class Layout:
 
     def only(self, role: str, found: Sequence[str], headings: Sequence[str], otherwise: str = "") -> str:
         """The one column that was found for the role, or a refusal that lists the choices."""
-        if twice := [heading for heading in found if list(headings).count(heading) > 1]:
-            raise InputError(f"has two columns named '{twice[0]}'. Rename one of them.")
+        refuse_namesakes([heading for heading in headings if heading in found])
         if len(found) == 1:
             return found[0]
         if found:
@@ -112,6 +112,17 @@ def examples(column: "pd.Series[Any]") -> list[str]:
 
 def holds_dates(column: "pd.Series[Any]") -> bool:
     return column.dtype.kind == "M" or 2 * sum(map(looks_like_date, sample := examples(column))) > len(sample)
+
+
+def refuse_namesakes(headings: Sequence[str]) -> None:
+    if twice := [heading for heading, count in Counter(headings).items() if count > 1]:
+        raise InputError(f"has two columns named '{twice[0]}'. Rename one of them.")
+
+
+def overflow(cells: pd.DataFrame) -> pd.DataFrame:
+    """The cells beyond the last heading of a file with commas, where an unquoted comma pushes the rest of its row."""
+    last = max((number for number, heading in enumerate(cells.columns) if heading), default=-1)
+    return cells.iloc[:, last + 1 if cells.attrs.get("separator") == "," else cells.shape[1] :]
 
 
 def listed(headings: Sequence[str]) -> str:

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from wellcast.errors import InputError
-from wellcast.io.columns import Layout, listed
+from wellcast.io.columns import Layout, listed, overflow, refuse_namesakes
 from wellcast.io.dates import read_dates
 from wellcast.io.driver_roles import IGNORED, PUMPED_TOTAL, assign_roles, refuse_unknown, role_in
 from wellcast.io.driver_units import converted, is_daily_rate, with_dry_days, without_codes
+from wellcast.io.names import respelt
 from wellcast.io.numbers import read_numbers
 from wellcast.io.sources import Source, list_inputs
 from wellcast.io.text import as_text, by_spelling, tidy_name
@@ -19,6 +20,7 @@ from wellcast.io.vocabulary import means, words
 from wellcast.records.drivers import EVERY_WELL, Series
 
 MAX_DRIVERS = 200  # columns
+_EVERY = ("", "all", "*")
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,7 @@ def _from_table(
     if cells.empty or cells.shape[1] > MAX_DRIVERS:
         raise InputError(f"must have rows under its header, and at most {MAX_DRIVERS} columns.")
     headings = [heading for heading in cells.columns if heading and not heading.startswith("Unnamed: ")]
-    if twice := [heading for heading in headings if headings.count(heading) > 1]:
-        raise InputError(f"has two columns named '{twice[0]}'. Rename one of them.")
+    refuse_namesakes(headings)
     try:
         date_columns = layout.date_columns(cells)
     except InputError as error:
@@ -138,9 +139,9 @@ def _continued(heading: str, role: str, earlier: Mapping[str, Series]) -> Series
 
 def _owners(column: "pd.Series[Any]", wells: Sequence[str]) -> "pd.Series[Any]":
     """Each row's well as the levels spell it, `EVERY_WELL`, or None for a well that has no levels."""
-    spelling = dict.fromkeys(["", "all", "*"], EVERY_WELL) | {w.casefold(): w for w in wells} | {w: w for w in wells}
     names = by_spelling(as_text(column), lambda texts: texts.map(tidy_name).astype(object))
-    owners = {name: spelling.get(name, spelling.get(name.casefold())) for name in names.unique()}
+    spelling = respelt(names.unique(), wells)
+    owners = {name: spelling.get(name, EVERY_WELL if name.lower() in _EVERY else None) for name in names.unique()}
     if len(owners) == 1 and None in owners.values() and (len(wells) == 1 or not means(str(column.name), "well.*")):
         return pd.Series(EVERY_WELL, column.index, object)  # the name of the one weather station
     if set(owners.values()) == {None}:
@@ -152,10 +153,8 @@ def _owners(column: "pd.Series[Any]", wells: Sequence[str]) -> "pd.Series[Any]":
 
 
 def _refuse_spilled(cells: pd.DataFrame) -> None:
-    beyond = cells.iloc[:, np.flatnonzero(cells.columns != "")[-1] + 1 :]
-    if cells.attrs.get("separator") != "," or not beyond.shape[1]:
-        return
-    if (spilled := beyond.iloc[:, 0].str.fullmatch(r"\d+")).any():
+    beyond = overflow(cells)
+    if beyond.shape[1] and (spilled := beyond.iloc[:, 0].str.fullmatch(r"\d+")).any():
         raise InputError(
             f"line {spilled.idxmax()} has more cells than the header, as if a decimal comma had split a number. "
             "Use decimal points, or separate the columns with semicolons."

@@ -1,6 +1,5 @@
 """Reading water levels from whatever a user hands over."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,7 +18,6 @@ _READING = ["well", "date", "level"]
 @dataclass(frozen=True)
 class Levels(Readings):
     name: str
-    sha256: str  # of the one input, or of the hashes of several
     inputs: tuple[dict[str, Any], ...]  # the name, hash and columns of each, for run.json
 
 
@@ -39,10 +37,8 @@ def read_levels(source: Source, layout: Layout) -> Levels:
     joined = _joined(_kept_apart(read), [each.name for each, _ in read])
     notes = joined.notes + tuple(f"Skipped {str(error).split('. ')[0].rstrip('.')}." for error in skipped)
     inputs = tuple({"name": each.name, "sha256": each.sha256, "columns": part.columns} for each, part in read)
-    hashes = "".join(str(each["sha256"]) for each in inputs)
     name = read[0][0].name + (f" and {len(read) - 1:,} more" if len(read) > 1 else "")
-    sha256 = hashlib.sha256(hashes.encode()).hexdigest() if len(read) > 1 else hashes
-    return Levels(**vars(replace(joined, notes=notes)), name=name, sha256=sha256, inputs=inputs)
+    return Levels(**vars(replace(joined, notes=notes)), name=name, inputs=inputs)
 
 
 def _from_input(source: Input, layout: Layout) -> Readings:

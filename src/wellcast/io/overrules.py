@@ -7,6 +7,7 @@ from wellcast.errors import InputError, choose
 from wellcast.io.attributes import Source, Table, read_attributes
 from wellcast.io.columns import Layout, listed
 from wellcast.io.dates import read_dates
+from wellcast.io.names import respelt
 from wellcast.io.numbers import read_numbers
 from wellcast.records.network import Network
 from wellcast.records.overrules import Overrule, covered
@@ -30,11 +31,11 @@ def read_overrules(source: Source, network: Network, layout: Layout) -> tuple[Ov
     except InputError as error:
         raise table.error(str(error)) from None
 
-    spelling = {name.casefold(): name for name in network.wells} | {name: name for name in network.wells}
+    spelling = respelt(rows["well"], network.wells)
     overrules = []
     for line, row in rows[rows["decision"] != ""].to_dict("index").items():
         try:
-            if not (name := spelling.get(row["well"]) or spelling.get(row["well"].casefold())):
+            if not (name := spelling.get(row["well"])):
                 raise InputError(f"there is no well '{row['well']}' among the levels. Spell it as wells.csv does.")
             if pd.isna(row["first"]) or (row["until"] and pd.isna(row["last"])):
                 raise InputError("a date is missing or cannot be read. Write it as YYYY-MM-DD.")

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from wellcast.arrays import Floats
 from wellcast.errors import InputError
 from wellcast.io.attributes import Source, Table, read_attributes
 from wellcast.io.columns import Layout, listed
+from wellcast.io.names import respelt
 from wellcast.io.points import NoCoordinates, points_of
 from wellcast.io.vocabulary import means
 
@@ -85,18 +85,17 @@ def _number(threshold: float | str | None) -> float | None:
 
 def _rows_of(table: Table, wells: tuple[str, ...]) -> tuple[str, np.ndarray]:
     """The column that names the most wells, and each well's row in it or -1."""
-    wanted = pd.Index([well.casefold() for well in wells])
     headings = table.layout.candidates("well", table.headings) + table.headings[:1]
     names = {heading: table.spelt(heading) for heading in headings}
-    heading = max(names, key=lambda each: wanted.isin(names[each].str.casefold()).sum())
-    spelt = names[heading].where(~table.cells.duplicated().to_numpy(), "")
-    if not wanted.isin(spelt.str.casefold()).any():
+    heading = max(names, key=lambda each: len(respelt(names[each], wells)))
+    spelt = names[heading].map(respelt(names[heading], wells)).where(~table.cells.duplicated().to_numpy())
+    if spelt.isna().all():
         raise table.error(
             f"names none of the wells, such as {listed(wells[:3])}. Give it a column 'well' with their names."
         )
-    if (twice := spelt.duplicated() & spelt.isin(wells)).any():
+    if (twice := spelt.duplicated() & spelt.notna()).any():
         raise table.error(
             f"line {twice.idxmax()}: well '{spelt[twice].iloc[0]}' has an earlier row that differs. Keep one."
         )
-    places = {name.casefold(): row for row, name in enumerate(spelt)} | {name: row for row, name in enumerate(spelt)}
-    return heading, np.array([places.get(well, places.get(well.casefold(), -1)) for well in wells])
+    places = {name: row for row, name in enumerate(spelt)}
+    return heading, np.array([places.get(well, -1) for well in wells])

@@ -1,6 +1,5 @@
 """What users hand over, as tables: files, folders, pandas objects, and those of Pastas and HydroPandas."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ import pandas as pd
 from wellcast.errors import InputError
 from wellcast.io.cells import read_sheets, several_sheets, with_index_as_columns
 from wellcast.io.columns import Layout, tier
+from wellcast.io.digests import sha256_of
 from wellcast.io.periods import period_in
 from wellcast.io.results import written_earlier
 from wellcast.io.vocabulary import LEVELS, OTHER_QUANTITIES, means
@@ -43,10 +43,7 @@ class Input:
 
     @property
     def sha256(self) -> str:
-        if not isinstance(self.content, Path):
-            return hashlib.sha256(pd.util.hash_pandas_object(self.content).to_numpy().tobytes()).hexdigest()
-        with self.content.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return sha256_of(self.content)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:

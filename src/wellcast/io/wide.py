@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wellcast.errors import InputError
-from wellcast.io.columns import WELLS_IN_HEADER, Layout, holds_dates, listed, tier
+from wellcast.io.columns import WELLS_IN_HEADER, Layout, holds_dates, listed, refuse_namesakes, tier
 from wellcast.io.periods import Period, period_in
 from wellcast.io.preamble import Preamble
 from wellcast.io.quantities import UNNAMED, level_candidates
@@ -118,8 +118,7 @@ def well_columns(
 
 def _named(headings: Sequence[str]) -> dict[str, str]:
     """The headings less their unit, and less any words for the level that they all share."""
-    if twice := [heading for heading, count in Counter(headings).items() if count > 1]:
-        raise InputError(f"has two columns named '{twice[0]}'. Rename one of them.")
+    refuse_namesakes(headings)
     names = [
         re.sub(r"\s*[(\[][^(\[]*[)\]]$", lambda m: "" if mentioned(m[0], UNITS) else m[0], heading)
         for heading in headings

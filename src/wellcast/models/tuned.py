@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -14,6 +13,7 @@ from wellcast.models.fitted import NUMERICAL_FAILURES, Fitted
 from wellcast.models.protocol import Model, Needs, Prediction, State
 from wellcast.models.states import as_row, own_state, with_shapes
 from wellcast.models.validation import Stage, Staged, Validation
+from wellcast.parallel import Workers
 from wellcast.records.cleaning import History
 from wellcast.records.steps import Step
 from wellcast.tuning import METHODS, Budget, Choice, Outcome, Real, Settings, Tuning, tune
@@ -34,7 +34,7 @@ class Tuned(Model):
     method: str
     trials: int | None = None
     minutes: float | None = None
-    threads: int = 1  # candidates evaluated at once; it changes no result
+    cores: int = 1  # candidates evaluated at once; it changes no result
 
     @property
     def per_well(self) -> bool:  # type: ignore[override]
@@ -72,8 +72,9 @@ class Tuned(Model):
         space, pruner = self.model.space, Pruner()
 
         def evaluate(candidates: list[Settings]) -> list[Outcome]:
-            with ThreadPoolExecutor(self.threads) as pool:
-                courses = list(pool.map(partial(self._trial, validation, seed, pruner), candidates))
+            tasks = [partial(self._trial, validation, seed, pruner, settings) for settings in candidates]
+            # Processes, since the threads of one would queue for its JAX device.
+            courses = Workers(self.cores).run("Tuning", tasks) if self.cores > 1 else [task() for task in tasks]
             pruner.learn([[outcome.error for outcome in course] for course in courses])
             return [min(course, key=lambda outcome: outcome.error) for course in courses]
 

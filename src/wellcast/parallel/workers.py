@@ -35,7 +35,7 @@ class Workers:
     ) -> None:
         if jobs is not None and jobs < 1:
             raise InputError("--jobs must be 1 or more. Leave it out to use every core.")
-        self.progress = progress
+        self.progress, self.local = progress, cluster is None
         self._connection = None if cluster is None else Connection(cluster)
         self._checkpoints = Checkpoints() if resumable else None
         available = self._connection.threads if self._connection else loky.cpu_count()

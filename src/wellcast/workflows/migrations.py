@@ -9,9 +9,11 @@ _KNOTS, _ADDED_OUTPUTS = 5, 11  # of the pooled network, as version 2 changed it
 
 
 def upgrade(tree: Tree) -> None:
-    """Version 2 gave the pooled network more outputs at each knot. At zero they change nothing."""
+    """Version 2 renamed a tuned model's setting, and gave the pooled network outputs that change nothing at zero."""
     if tree["format_version"] == 1 and tree["kind"] == "forecaster":
         for name, member in tree["members"].items():
+            if "threads" in member["model"]:
+                member["model"]["cores"] = member["model"].pop("threads")
             if name.endswith("pooled"):
                 member["state"] |= {key: _widened(member["state"][key]) for key in ("output", "output.bias")}
 

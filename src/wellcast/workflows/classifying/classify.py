@@ -3,12 +3,10 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
-from wellcast.errors import InputError, choose
+from wellcast.errors import InputError, choose, items
 from wellcast.io.attributes import Source, Table, read_attributes
 from wellcast.io.columns import Layout
-from wellcast.io.results import check_destination
 from wellcast.parallel import Cluster, Workers
 from wellcast.report.class_figures import View
 from wellcast.stress.drivers import drivers
@@ -29,6 +27,7 @@ from wellcast.workflows.classifying.result import Classification
 from wellcast.workflows.classifying.scorecard import ALL, WITHOUT, reliability, score_tables
 from wellcast.workflows.classifying.stored import StoredClassifier, require_columns
 from wellcast.workflows.classifying.summary import of_predictions, summarise, understood
+from wellcast.workflows.reading import check_out
 from wellcast.workflows.result import Folder
 
 Names = str | Sequence[str] | None
@@ -93,10 +92,8 @@ def classify(
         InputError: With the place, the cause and the remedy.
     """
     settings = _settings(models, decide, recipe, tune, trials, seed)
-    if jobs is not None and jobs < 1:
-        raise InputError("--jobs must be 1 or more. Leave it out to use every core.")
-    if out is not None:
-        check_destination(Path(out), _ALWAYS_WRITTEN + ("predictions.csv",) * (at is not None))
+    workers = Workers(jobs, verbose, cluster, resumable=out is not None)
+    check_out(out, _ALWAYS_WRITTEN + ("predictions.csv",) * (at is not None), table, at)
     roles = Roles(str(label), _names(group), time, _names(unit_columns), _names(exclude))
     read = survey(read_attributes(table, Layout(**layout), [roles.label]), roles)
     if verbose:
@@ -107,7 +104,6 @@ def classify(
     if at is not None:
         new = read_attributes(at, Layout(**layout), read.table.headings)
         require_columns(new, read.attributes, [], findings.withheld)
-    workers = Workers(jobs, verbose, cluster, resumable=out is not None)
     return workers.finished(_trained(read, findings, new, settings, workers)._saved_in(out))
 
 
@@ -177,7 +173,7 @@ def _settings(
         raise InputError("--tune and --trials set the recipe's search. Add --recipe india, or leave them out.")
     if trials is not None and trials < 0:
         raise InputError("--trials must be 0 or more.")
-    asked = {choose("model", name, LEARNERS) for names in _names(models) for name in names.split(",") if name.strip()}
+    asked = {choose("model", name, LEARNERS) for names in _names(models) for name in items(names)}
     return Settings(
         () if recipe else tuple(name for name in LEARNERS if name in (asked or LEARNERS)),
         choose("decision", decide or ("likeliest" if recipe else "balanced"), DECISIONS),

@@ -1,15 +1,13 @@
 """Classify new rows with a stored classifier, without training."""
 
-from pathlib import Path
-
 from wellcast.io.attributes import Source, read_attributes
 from wellcast.io.columns import Layout
-from wellcast.io.results import check_destination
 from wellcast.report.class_figures import View
 from wellcast.workflows.classifying.places import places
 from wellcast.workflows.classifying.result import Classification
 from wellcast.workflows.classifying.stored import StoredClassifier
 from wellcast.workflows.classifying.summary import of_predictions
+from wellcast.workflows.reading import check_out
 from wellcast.workflows.result import Folder
 
 
@@ -27,8 +25,7 @@ def predict_classes(
         table: A file or frame with the columns that the model was trained on, in any order.
         out, verbose, layout: As for `classify`.
     """
-    if out is not None:
-        check_destination(Path(out), ("predictions.csv", "report.html"))
+    check_out(out, ("predictions.csv", "report.html"), table)
     read = read_attributes(table, Layout(**layout), stored.headings)
     predictions = stored.predictions(read)
     view = View(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wellcast.ensemble.forecaster import Settings
 from wellcast.ensemble.procedure import SELECTIONS
-from wellcast.errors import InputError, choose
+from wellcast.errors import InputError, choose, items
 from wellcast.models.registry import DEFAULT_MODELS, DEFAULT_WITH_DRIVERS, MODELS, REFERENCE, SIMULATORS, model_name
 from wellcast.tuning import METHODS
 from wellcast.workflows.forecasting.plan import Plan, is_tuned
@@ -71,8 +71,7 @@ def _recipe(name: str, extra: tuple[str, ...], select: str | None, tune: str | N
 
 def _model_names(models: str | Sequence[str] | None) -> tuple[str, ...]:
     """In the registry's order, and tuned ones last, so that the order they are typed in changes nothing."""
-    asked = models.split(",") if isinstance(models, str) else models or ()
-    names = {model_name(name) for name in asked if name.strip()}
+    names = {model_name(name) for name in items(models)}
     return (*(name for name in MODELS if name in names), *sorted(names - set(MODELS)))
 
 

@@ -9,6 +9,7 @@ from wellcast.io import attributes
 from wellcast.io.columns import Layout
 from wellcast.io.driver_roles import Roles
 from wellcast.io.levels import Levels, Source, read_levels
+from wellcast.io.names import respelt
 from wellcast.records.network import Network
 from wellcast.workflows.driving import read_driver_files
 from wellcast.workflows.forecasting.decisions import sites_for
@@ -73,10 +74,8 @@ def _joined(stored: Network, read: Levels) -> Network:
     newer, earlier = read.table, stored.table()
     if "well" not in read.columns and len(stored.wells) == 1:
         newer = newer.assign(well=stored.wells[0])  # a lone well is named after its file, and that name changes
-    spelling = {well.casefold(): well for well in stored.wells} | {well: well for well in stored.wells}
-    newer = newer.assign(
-        well=newer["well"].map({w: spelling.get(w) or spelling.get(w.casefold(), w) for w in newer["well"].unique()})
-    )
+    spelling = respelt(names := newer["well"].unique(), stored.wells)
+    newer = newer.assign(well=newer["well"].map({name: spelling.get(name, name) for name in names}))
     if not newer["well"].isin(stored.wells).any() and "well" not in read.columns:
         raise InputError(f"{read.name}: has no well column, and the model holds several wells. Add one.")
     last = newer.dropna(subset="level")["date"].max()

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wellcast.errors import InputError, choose
+from wellcast.errors import InputError, choose, items
 from wellcast.io.attributes import Source
 from wellcast.io.columns import Layout
 from wellcast.io.points import read_points
-from wellcast.io.results import check_destination
 from wellcast.mapping.blend import Blend
 from wellcast.mapping.paper.comparison import Comparison
 from wellcast.mapping.plane import parse_crs
@@ -24,10 +23,10 @@ from wellcast.workflows.mapping.layers import Layer, Places, with_doubt
 from wellcast.workflows.mapping.quantities import Quantities, from_column, from_forecast
 from wellcast.workflows.mapping.result import Map, map_files
 from wellcast.workflows.mapping.scene import Scene, Sites
-from wellcast.workflows.mapping.settings import Settings, items, require_positive
+from wellcast.workflows.mapping.settings import Settings, require_positive
 from wellcast.workflows.mapping.summary import understood
 from wellcast.workflows.mapping.survey import Survey
-from wellcast.workflows.reading import DIRECTIONS, Convention
+from wellcast.workflows.reading import DIRECTIONS, Convention, check_out
 from wellcast.workflows.result import Folder
 
 if TYPE_CHECKING:
@@ -106,10 +105,9 @@ def map(
         raise InputError("Map either a column, with --value, or a forecast, with --forecast and perhaps --date.")
     settings, system = Settings.parse(models, recipe, seed, classes), None if crs is None else parse_crs(crs)
     direction = direction and choose("direction", direction, DIRECTIONS)
-    if out is not None:
-        if (Path(out) / "forecast.csv").exists():
-            raise InputError(f"{out}: holds a forecast, whose report and tables would be lost. Choose another --out.")
-        check_destination(Path(out), map_files(settings, sites=at is not None, change=forecast is not None))
+    if out is not None and (Path(out) / "forecast.csv").exists():
+        raise InputError(f"{out}: holds a forecast, whose report and tables would be lost. Choose another --out.")
+    check_out(out, map_files(settings, sites=at is not None, change=forecast is not None), points, at, boundary)
 
     hints, named = Layout(**{"level_column": value} | layout), (x_column, y_column)
     read = read_points(points, hints, named, degrees_first=not (system and system.is_projected))

@@ -12,6 +12,7 @@ from wellcast.arrays import Floats
 from wellcast.ensemble.intervals import BOUNDS
 from wellcast.errors import InputError
 from wellcast.io.columns import listed
+from wellcast.io.names import respelt
 from wellcast.io.points import Points, value_column
 from wellcast.io.results import RUN_FILE
 from wellcast.io.text import tidy_name
@@ -49,7 +50,8 @@ def from_forecast(points: Points, forecast: Any, date: Any) -> Quantities:
         raise points.table.error("has no column of well names to match the forecast's. Name it with --well-column.")
     when = _nearest_date(future["date"], date)
     at_date = future[future["date"] == when].merge(wells[["well", "last_date", "last_level"]]).set_index("well")
-    names = _matched(points.wells, at_date.index)
+    spelling = respelt(points.wells, at_date.index.tolist())
+    names = pd.Index([spelling.get(name, name) for name in points.wells])
     if not names.isin(at_date.index).any():
         raise points.table.error(
             f"none of its wells ({listed(points.wells[:3])}) is in the forecast "
@@ -104,10 +106,3 @@ def _nearest_date(dates: "pd.Series[pd.Timestamp]", wanted: Any) -> pd.Timestamp
     if pd.isna(asked) or not first - margin <= asked.tz_localize(None) <= last + margin:
         raise InputError(f"--date '{wanted}' must be YYYY-MM-DD, from {first:%Y-%m-%d} to {last:%Y-%m-%d}.")
     return dates.iloc[int((dates - asked.tz_localize(None)).abs().argmin())]
-
-
-def _matched(names: list[str], known: pd.Index) -> pd.Index:
-    """A name may differ from the forecast's in case, or by the leading zeros that a spreadsheet dropped."""
-    loose = pd.Series(known, known.str.casefold().str.lstrip("0"))
-    unique = loose[~loose.index.duplicated(keep=False)].to_dict()
-    return pd.Index([name if name in known else unique.get(name.casefold().lstrip("0"), name) for name in names])

@@ -1,6 +1,5 @@
 """What `map` returns."""
 
-import hashlib
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,6 +10,7 @@ import pandas as pd
 
 from wellcast.arrays import Floats
 from wellcast.errors import choose
+from wellcast.io.digests import sha256_of
 from wellcast.io.geojson import write_lines
 from wellcast.io.rasters import write_geotiff
 from wellcast.mapping.blend import COLUMNS
@@ -197,7 +197,7 @@ class Map(Result):
         return {
             "command": "map",
             "settings": self._settings | found | asdict(quantities.convention),
-            "inputs": inputs + [_described(Path(path)) for path in paths],
+            "inputs": inputs + [{"name": path.name, "sha256": sha256_of(path)} for path in map(Path, paths)],
         }
 
     @cached_property
@@ -223,8 +223,3 @@ class Map(Result):
 
 def _prefix(quantity: str) -> str:
     return "" if quantity == "level" else f"{quantity}_"
-
-
-def _described(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        return {"name": path.name, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from wellcast.errors import InputError, choose
+from wellcast.errors import InputError, choose, items
 from wellcast.mapping.paper.baselines import XGBOOST_REMEDY, is_installed
 from wellcast.mapping.paper.models import PAPER_MODELS
 from wellcast.mapping.registry import DEFAULT_MODELS, MODELS
@@ -43,11 +43,6 @@ class Settings:
                 f"The bogura recipe and its models take up to {MAX_PAPER_WELLS:,} wells, not {wells:,}. "
                 "Map one district at a time, or use the default models."
             )
-
-
-def items(given: str | Sequence[Any] | None) -> list[str]:
-    parts = given.split(",") if isinstance(given, str) else () if given is None else given
-    return [text for part in parts if (text := str(part).strip())]
 
 
 def require_positive(**options: float | None) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from wellcast.errors import InputError, choose
+from wellcast.errors import InputError, choose, items
 from wellcast.io.columns import Layout
 from wellcast.io.driver_roles import Roles
 from wellcast.io.levels import Source
@@ -99,8 +99,7 @@ def simulate(
 
 
 def _design(models: str | Sequence[str] | None, recipe: str | None) -> Design:
-    asked = models.split(",") if isinstance(models, str) else models or ()
-    names = {choose("model", name, SIMULATORS) for name in asked if name.strip()}
+    names = {choose("model", name, SIMULATORS) for name in items(models)}
     names = names | set(TAILAN_MODELS) if recipe else names or set(DEFAULT_SIMULATORS)
     chosen = {name: model for name, model in SIMULATORS.items() if name in names}
     if not recipe:
