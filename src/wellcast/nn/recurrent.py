@@ -17,7 +17,6 @@ from wellcast.nn.cells import Pair, gru, gru_states, gru_step, lstm, lstm_states
 from wellcast.nn.training import Weights
 
 _GATES = {"lstm": 4, "gru": 3}
-Activation = Callable[[jax.Array], jax.Array]
 
 
 def initial_weights(layers: Sequence[tuple[str, int]], rng: np.random.Generator, inputs: int = 1) -> dict[str, Floats]:
@@ -58,18 +57,9 @@ def widened(weights: dict[str, Floats], widths: Sequence[int]) -> dict[str, Floa
     return wide | {"head.input": np.pad(weights["head.input"], ((0, inputs), (0, 0)))}
 
 
-def read_batch(weights: Weights, name: str, signal: jax.Array, activation: Activation, reverse: bool) -> jax.Array:
-    """One LSTM layer from (time, batch, inputs) to (time, batch, units)."""
-    hidden = weights[f"{name}.hidden"]
-
-    def step(state: Pair, projected: jax.Array) -> tuple[Pair, jax.Array]:
-        admit, forget, candidate, release = jnp.split(projected + state[0] @ hidden, 4, axis=-1)
-        memory = jax.nn.sigmoid(forget) * state[1] + jax.nn.sigmoid(admit) * activation(candidate)
-        output = jax.nn.sigmoid(release) * activation(memory)
-        return (output, memory), output
-
-    rest = jnp.zeros((signal.shape[1], len(hidden)), hidden.dtype)
-    return jax.lax.scan(step, (rest, rest), project(weights, name, signal), reverse=reverse)[1]
+def lstm_layer(weights: Weights, name: int | str, signal: jax.Array) -> jax.Array:
+    """From (time, ..., inputs) to (time, ..., units)."""
+    return lstm(weights[f"{name}.hidden"], project(weights, name, signal))
 
 
 def next_step_loss(weights: Weights, data: Pair, key: jax.Array) -> jax.Array:

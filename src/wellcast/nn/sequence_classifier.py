@@ -10,7 +10,8 @@ import numpy as np
 import optax
 
 from wellcast.arrays import Floats, Ints
-from wellcast.nn.recurrent import dense_layer, project, read_batch, recurrent_layer
+from wellcast.nn.cells import Pair
+from wellcast.nn.recurrent import dense_layer, project, recurrent_layer
 from wellcast.nn.training import Weights
 
 _DENSE_UNITS = 32
@@ -72,7 +73,7 @@ def _logits(weights: Weights, sequences: jax.Array, dropout: tuple[Floats, jax.A
     signal, layers = sequences.swapaxes(0, 1), sum(name.endswith("forward.hidden") for name in weights)
     for layer in range(layers):
         outputs = [
-            read_batch(weights, f"{layer}.{way}", signal, jax.nn.relu, reverse=way == "backward")
+            _rectified_lstm(weights, f"{layer}.{way}", signal, reverse=way == "backward")
             for way in ("forward", "backward")
             if f"{layer}.{way}.hidden" in weights
         ]
@@ -80,3 +81,17 @@ def _logits(weights: Weights, sequences: jax.Array, dropout: tuple[Floats, jax.A
             outputs = [output[end] for output, end in zip(outputs, (-1, 0), strict=False)]
         signal = thinned(jnp.concatenate(outputs, axis=-1), layer)
     return project(weights, "head", thinned(jax.nn.relu(project(weights, "dense", signal)), layers))
+
+
+def _rectified_lstm(weights: Weights, name: str, signal: jax.Array, reverse: bool) -> jax.Array:
+    """The paper has ReLU in place of tanh, which the gradients in `cells` are written for."""
+    hidden = weights[f"{name}.hidden"]
+
+    def step(state: Pair, projected: jax.Array) -> tuple[Pair, jax.Array]:
+        admit, forget, candidate, release = jnp.split(projected + state[0] @ hidden, 4, axis=-1)
+        memory = jax.nn.sigmoid(forget) * state[1] + jax.nn.sigmoid(admit) * jax.nn.relu(candidate)
+        output = jax.nn.sigmoid(release) * jax.nn.relu(memory)
+        return (output, memory), output
+
+    rest = jnp.zeros((signal.shape[1], len(hidden)), hidden.dtype)
+    return jax.lax.scan(step, (rest, rest), project(weights, name, signal), reverse=reverse)[1]

@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from wellcast.arrays import Floats
-from wellcast.nn.recurrent import dense_layer, project, read_batch, recurrent_layer
+from wellcast.nn.recurrent import dense_layer, lstm_layer, project, recurrent_layer
 from wellcast.nn.training import Weights
 
 STRETCH, WARM_UP, _BATCH, _DROPOUT = 96, 24, 8, 0.1
@@ -38,4 +38,4 @@ def read_series(weights: Weights, series: jax.Array) -> jax.Array:
 
 
 def _outputs(weights: Weights, batch: jax.Array) -> jax.Array:
-    return project(weights, "head", read_batch(weights, "lstm", batch, jnp.tanh, reverse=False))[..., 0]
+    return project(weights, "head", lstm_layer(weights, "lstm", batch))[..., 0]

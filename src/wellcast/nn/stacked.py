@@ -7,8 +7,7 @@ import jax
 import jax.numpy as jnp
 
 from wellcast.arrays import Floats, Ints
-from wellcast.nn.cells import lstm
-from wellcast.nn.recurrent import project
+from wellcast.nn.recurrent import lstm_layer, project
 from wellcast.nn.training import Weights
 
 _WARM_UP, _BATCH = 4, 16
@@ -33,7 +32,7 @@ def stretch_loss(weights: Weights, rows: Rows, key: jax.Array) -> jax.Array:
     signal, scored = jnp.asarray(rows.inputs[times]), times[_WARM_UP:]
     for layer, mask in enumerate(masks):
         kept = 1 - rows.dropout[layer]
-        signal = _layer(weights, layer, signal) * (mask < kept) / kept
+        signal = lstm_layer(weights, layer, signal) * (mask < kept) / kept
     errors = project(weights, "head", signal)[_WARM_UP:, :, 0] - rows.target[scored]
     return jnp.sum(rows.counts[scored] * errors**2) / jnp.maximum(jnp.sum(rows.counts[scored]), 1)
 
@@ -42,9 +41,5 @@ def stretch_loss(weights: Weights, rows: Rows, key: jax.Array) -> jax.Array:
 def read_stretches(weights: Weights, signal: jax.Array) -> jax.Array:
     """The prediction at the end of (time, ..., input)."""
     for layer in range(sum(name.endswith(".hidden") for name in weights)):
-        signal = _layer(weights, layer, signal)
+        signal = lstm_layer(weights, layer, signal)
     return project(weights, "head", signal[-1])[..., 0]
-
-
-def _layer(weights: Weights, layer: int, signal: jax.Array) -> jax.Array:
-    return lstm(weights[f"{layer}.hidden"], project(weights, layer, signal))

@@ -11,7 +11,7 @@ import numpy as np
 import optax
 
 from wellcast.arrays import Floats
-from wellcast.nn.recurrent import dense_layer, project, read_batch, recurrent_layer
+from wellcast.nn.recurrent import dense_layer, lstm_layer, project, recurrent_layer
 from wellcast.nn.training import Weights
 
 WINDOW, BATCH, _DROPOUT = 60, 32, 0.3
@@ -102,7 +102,7 @@ def _convolution(weights: Weights, name: str, signal: jax.Array, kernel: int) ->
 
 
 def _lstm_layer(weights: Weights, layer: int, signal: jax.Array) -> jax.Array:
-    return read_batch(weights, f"lstm{layer}", signal, jnp.tanh, reverse=False)
+    return lstm_layer(weights, f"lstm{layer}", signal)
 
 
 def _plain_layer(weights: Weights, layer: int, signal: jax.Array) -> jax.Array:
