@@ -6,12 +6,16 @@ from typing import Any
 from wellcast.report.forecast_figures import network_figures, well_figures
 from wellcast.report.forecast_view import View
 from wellcast.report.page import write_page
+from wellcast.report.risks import CALM
 from wellcast.report.values import as_columns, packed
+
+_ROWS_A_PAGE = 60
 
 
 def write_forecast_page(view: View, path: Path) -> None:
     data = {
         "table": as_columns(view.wells),
+        "unprinted": CALM if len(view.wells) > _ROWS_A_PAGE else (),
         "opening": view.opening,
         "groups": as_columns(view.groups),
         "wellFigures": well_figures(view),

@@ -55,10 +55,12 @@ class View:
 
     @property
     def opening(self) -> int:
-        """The most pressing of the wells that were read last and have the longer records."""
+        """The most pressing of the wells that are still read and have the longer records."""
         history, wells = self.history, self.wells
         short = history.readings < np.median(history.readings)
-        return int(np.lexsort((wells["watch_rank"], short, history.silence, wells["change"].isna()))[0])
+        return int(
+            np.lexsort((wells["watch_rank"], short, history.silence >= history.step.season, wells["change"].isna()))[0]
+        )
 
     def well(self, row: int) -> dict[str, Any]:
         """The series that the figures bind to, and the rows of the well's two tables."""

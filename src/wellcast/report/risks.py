@@ -22,6 +22,7 @@ RISKS = {
     "rising": (BLUE, "triangle-up"),
     "not forecast": (PALETTE[0], "circle-open"),
 }
+CALM = ("no clear change", "unlikely to cross", "rising")
 
 
 def risk_map(wells: pd.DataFrame) -> Template | None:

@@ -28,7 +28,7 @@ const choose = wellBrowser(NETWORK, "watch_rank", 1, (series, about) => {
   const tested = series.ranking_model?.length > 0;
   byId("well-note").textContent = [
     about("status") === "skipped" ? `Not forecast: ${about("note")}.` : about("note") && `Note: ${about("note")}.`,
-    about("cross_date") &&
+    about("risk") === "beyond threshold" ? `It is already beyond its threshold of ${about("threshold")}.` : about("cross_date") &&
       `It has a ${chance(about("p_cross"))} chance of passing ${about("threshold")}; if it does, most likely between ${about("cross_earliest")} and ${about("cross_latest")}.`,
     about("trend") !== null &&
       `Its trend is ${signed(about("trend"))} a year (95% interval ${signed(about("trend_lower_95"))} to ${signed(about("trend_upper_95"))}).`,
@@ -46,7 +46,7 @@ const choose = wellBrowser(NETWORK, "watch_rank", 1, (series, about) => {
   if (tested) fillTable(byId("ranking"), RANKING, series);
   draw(tested ? data.wellFigures : { hydrograph: data.wellFigures.hydrograph }, series);
   drawBlocks(series.blocks);
-});
+}, (row) => !data.unprinted.includes(data.table.risk[row]));
 fillTable(byId("groups"), GROUPS.filter(([key]) => key in data.groups), data.groups);
 draw(data.networkFigures);
 byId("risk-map")?.on("plotly_click", ({ points }) => {

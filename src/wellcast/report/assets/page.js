@@ -3,6 +3,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const MOST_ROWS = 500;
+const PAPER_WIDTH = 700; // pixels between the margins of A4
 const download = (format, icon) => ({
   name: format,
   title: `Download as ${format.toUpperCase()}`,
@@ -14,6 +15,12 @@ const PLOT = {
   displaylogo: false,
   modeBarButtons: [[download("png", Plotly.Icons.camera), download("svg", Plotly.Icons.disk), "zoom2d", "pan2d", "resetScale2d"]],
 };
+
+new ResizeObserver(() => {
+  if (matchMedia("print").matches) return;
+  document.body.style.setProperty("--shown-width", `${document.body.offsetWidth}px`);
+  document.body.style.setProperty("--paper-scale", Math.min(PAPER_WIDTH / document.body.offsetWidth, 1));
+}).observe(document.body);
 
 const fixed = (digits) => (value) => value.toFixed(digits);
 const signed = (value) => (value > 0 ? "+" : "") + value.toFixed(2);
@@ -62,7 +69,8 @@ function draw(figures, series) {
 }
 
 // Lists `data.table`, first sorted by `key`, and calls show(series, about) with the chosen one of `data.wells`.
-function wellBrowser(allColumns, key, sign, show) {
+// Rows for which printed(row) is false stay off the paper.
+function wellBrowser(allColumns, key, sign, show, printed = () => true) {
   const columns = allColumns.filter(([name]) => name in data.table);
   const table = byId("network");
   const text = new Intl.Collator("en", { numeric: true });
@@ -85,7 +93,10 @@ function wellBrowser(allColumns, key, sign, show) {
         list();
       });
     });
-    for (const line of table.tBodies[0].rows) onActivate(line, () => choose(Number(line.dataset.row)));
+    for (const line of table.tBodies[0].rows) {
+      onActivate(line, () => choose(Number(line.dataset.row)));
+      line.classList.toggle("on-screen", !printed(Number(line.dataset.row)));
+    }
     markChosen();
   }
 
