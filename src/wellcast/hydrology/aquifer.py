@@ -105,6 +105,10 @@ class Aquifer:
         states = np.column_stack([responses[1].recharge, responses[1].states])[: len(forcing)]
         return Parts(self.centre + weather, whole - natural, natural - weather, drift, states)
 
+    def answer(self, forcing: Forcing) -> Floats:
+        """(time,): the level less its centre and drift, at a part of the cost of `run`."""
+        return self.spread * np.asarray(_call("respond", self, self._inputs(forcing)).level)[: len(forcing)]
+
     def gradient(self, forcing: Forcing) -> Floats:
         """(time, parameter), of the level in the well's unit."""
         return self.spread * np.asarray(_call("level_gradient", self, self._inputs(forcing)))[: len(forcing)]

@@ -16,6 +16,7 @@ from wellcast.records.observed import Observed
 
 _EVIDENCE_A_YEAR = 50.0  # the weight of a year's readings against the priors
 _MOST_STEPS = 60
+_WARM_UP_YEARS = 15
 
 
 def calibrate(forcing: Forcing, observed: Observed, direction: str | None) -> Aquifer:
@@ -53,14 +54,15 @@ def _fit(forcing: Forcing, observed: Observed, sign: int) -> tuple[float, Aquife
         return np.pad(np.sqrt([size]), (0, len(parameters)))
 
     def jacobian(parameters: Floats) -> Floats:
-        gradient = root * np.asarray(level_gradient(parameters.astype(np.float32), *single))[observed.at]
+        gradient = root * np.asarray(level_gradient(parameters.astype(np.float32), *single))[observed.at - window.start]
         prior = np.column_stack([(parameters - expected) / doubt, np.diag(1 / doubt)])
         normal = products(np.column_stack([latest(parameters.tobytes()), gradient]), prior)
         return np.linalg.cholesky(normal + 1e-9 * np.eye(len(normal))).T[:, 1:]
 
     with jax.enable_x64():
-        # A step's direction needs no double precision, and takes half the time without.
-        single = jax.device_put(jax.tree.map(lambda array: np.asarray(array, np.float32), (inputs, period)))
+        # A step's direction needs neither double precision nor the drivers of long before the readings.
+        window = _window(len(period), observed, forcing.per_year)
+        single = jax.device_put(jax.tree.map(lambda a: np.float32(a[window] if a.ndim else a), (inputs, period)))
         inputs, guess = jax.device_put(inputs), first_guess(forcing.roles)
         fit = least_squares(
             residuals, guess, jacobian, (lowest, highest), x_scale=doubt, ftol=2e-4, max_nfev=_MOST_STEPS
@@ -70,3 +72,11 @@ def _fit(forcing: Forcing, observed: Observed, sign: int) -> tuple[float, Aquife
     return fit.cost, Aquifer(
         fit.x, np.array(centre), np.array(spread), np.array(usual_recharge), drift.knots, wander, *scales
     )
+
+
+def _window(length: int, observed: Observed, per_year: float) -> slice:
+    """The steps that matter to the readings. It is found by halving, since each length takes seconds to compile."""
+    stop, needed = int(observed.at[-1]) + 1, np.ptp(observed.at) + _WARM_UP_YEARS * per_year
+    while length // 2 >= needed:
+        length //= 2
+    return slice(max(stop - length, 0), max(stop, length))

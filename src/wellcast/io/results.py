@@ -26,6 +26,7 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 def _spelt(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """Each distinct value is formatted once, which is several times faster than leaving it to `to_csv`."""
     codes, values = pd.factorize(column)
+    values = values + 0.0 if column.dtype.kind == "f" else values  # a negative zero becomes a plain one
     spell = "{:.10g}".format if column.dtype.kind == "f" else shield
     texts = values.astype(str) if column.dtype.kind == "M" else map(spell, values.tolist())
     return pd.Series([*texts, ""], dtype=object).take(codes).set_axis(column.index)

@@ -60,7 +60,7 @@ class Outcome(NamedTuple):
 def outcome(model: WellModel, baseline: Sequence[Forcing], altered: Sequence[Forcing]) -> Outcome:
     """Both are lists of futures, as for `WellModel.run`."""
     aquifer = model.aquifer
-    levels = [np.mean([aquifer.run(forcing).level for forcing in futures], axis=0) for futures in (baseline, altered)]
+    levels = [np.mean([aquifer.answer(forcing) for forcing in futures], axis=0) for futures in (baseline, altered)]
     before, after = (replace(each[0], values=np.mean([f.values for f in each], axis=0)) for each in (baseline, altered))
     moved = after.values - before.values
     moved[np.abs(moved) <= 1e-9 * np.abs(before.values).max(axis=0)] = 0

@@ -11,8 +11,8 @@ from wellcast.workflows.reading import Convention, counted
 
 
 def summarise(forecast: pd.DataFrame, wells: pd.DataFrame, groups: pd.DataFrame, convention: Convention) -> list[str]:
-    issued = wells[wells["status"] == "forecast"]
-    opening = f"{len(issued):,} of {counted(len(wells), 'well')} forecast to {forecast['date'].max():%d %B %Y}."
+    issued, end = wells[wells["status"] == "forecast"], forecast["date"].max()
+    opening = f"{len(issued):,} of {counted(len(wells), 'well')} forecast to {end.day} {end:%B %Y}."
     if skipped := len(wells) - len(issued):
         opening += f" {skipped:,} skipped, with too few readings or none in recent years; wells.csv says which."
     network = groups.iloc[0]
@@ -39,10 +39,9 @@ def _crossings(wells: pd.DataFrame, network: "pd.Series[Any]") -> str:
 
 def _losses(wells: pd.DataFrame, network: "pd.Series[Any]") -> str:
     sentences = []
-    if network["dry"] + network["silent"]:
-        sentences.append(
-            f"Lost: {counted(network['dry'], 'dry well')}, and {network['silent']:,} unread for a year or more."
-        )
+    states = {"dry": "dry", "silent": "unread for a year or more"}
+    if lost := [f"{counted(network[key], 'well')} {state}" for key, state in states.items() if network[key]]:
+        sentences.append(f"Lost: {', and '.join(lost)}.")
     if ended := network.get("lost_near_driest"):
         sentences.append(f"Of those, {ended:,} ended near their lowest water, so the others may flatter the aquifer.")
     if odd := wells["latest_reading"].str.contains("than").sum():
@@ -60,10 +59,15 @@ def _outcome(wells: pd.DataFrame, convention: Convention) -> str:
     falling, rising = (upper < 0).sum(), (lower > 0).sum()
     if convention.direction == "depth":
         falling, rising = rising, falling
+    moves = [f"{verb} in {counted(count, 'well')}" for verb, count in (("fallen", falling), ("risen", rising)) if count]
+    sentence = "In every well the 80% interval allows either a rise or a fall."
+    if moves:
+        unclear = len(wells) - falling - rising
+        rest = f"; in {unclear:,} the 80% interval allows a rise or a fall" * bool(unclear)
+        sentence = f"By then the water is likely to have {' and '.join(moves)}{rest}."
     return (
-        f"By then the water is likely to have fallen in {counted(falling, 'well')} and risen in {rising:,}; in "
-        f"{len(wells) - falling - rising:,} the 80% interval allows either. The median change in the water's height, "
-        f"from the same season of a well's last year of readings, is {median}."
+        f"{sentence} The median change in the water's height, from the same season of a well's last year of "
+        f"readings, is {median}."
     )
 
 

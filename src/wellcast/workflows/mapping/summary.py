@@ -74,9 +74,13 @@ def _change(quantities: Quantities, layers: dict[str, Layer], unit: str) -> str:
     mean = said["level"].mean()
     text = (
         f"From {today:%Y-%m-%d} the {'water table' if words else 'level'} {up if mean > 0 else down} by "
-        f"{abs(mean):.2f}{unit} on average. With the whole 80% interval on one side of zero, it {up} on "
-        f"{(said['lower_80'] > 0).mean():.0%} of the map and {down} on {(said['upper_80'] < 0).mean():.0%}."
+        f"{abs(mean):.2f}{unit} on average. "
     )
+    shares = {up: (said["lower_80"] > 0).mean(), down: (said["upper_80"] < 0).mean()}
+    if sure := " and ".join(f"{verb} on {share:.0%}" for verb, share in shares.items() if share >= 0.005):
+        text += f"With the whole 80% interval on one side of zero, it {sure} of the map."
+    else:
+        text += "Over practically all of the map, the 80% interval allows a change either way."
     if 45 < (when - today).days % 365.25 < 320:
         text += " The two dates lie in different seasons, so the change includes the seasonal swing."
     return text + _no_pattern(layers["change"].scores, "changes")
