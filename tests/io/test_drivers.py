@@ -118,6 +118,40 @@ def test_runs_of_zero_temperature_are_gaps_and_kelvin_is_converted():
         assert forcing(table).of("temperature")[:, 0] == pytest.approx(temperature, abs=0.3)
 
 
+WARMTH = (10 - 8 * np.cos(2 * np.pi * DAILY["date"].dt.day_of_year / 365)).round(1)
+TENTHS = pd.DataFrame({"date": DAILY["date"], "TG": 10 * WARMTH, "RH": 10 * DAILY["rain"], "DR": DAILY["rain"]})
+TENTHS = TENTHS.round({"TG": 0, "RH": 0})
+
+
+def test_a_legend_gives_roles_and_tenths(tmp_path):
+    legend = [
+        "TG = Daily mean temperature (in 0.1 degrees Celsius)",
+        "RH = Daily precipitation amount (in 0.1 mm) (-1 for <0.05 mm)",
+        "DR = Precipitation duration (in 0.1 hour)",
+    ]
+    text = TENTHS.replace({"RH": {0: -1}}).to_csv(index=False)
+    (path := tmp_path / "station.txt").write_text("\n".join([*legend, "", text]))
+    found = forcing(path)
+    assert found.roles == ("temperature", "rain", "other")
+    assert found.values[:, :2] == pytest.approx(np.column_stack([WARMTH, DAILY["rain"]]), abs=0.051)
+
+
+def test_unstated_tenths_are_found_or_asked_about():
+    assert forcing(TENTHS[["date", "TG"]]).values[:, 0] == pytest.approx(WARMTH)
+    with pytest.raises(InputError, match="millimetres or tenths"):
+        read(TENTHS, "rain=RH")
+    named = TENTHS[["date", "RH"]].rename(columns={"RH": "rain_0.1mm"})
+    assert forcing(named).values[:, 0] == pytest.approx(DAILY["rain"], abs=0.051)
+    assert "No column is taken for rain" in read(TENTHS).understood
+
+
+@pytest.mark.parametrize("spelt", [1.8 * WARMTH + 32, (10 * WARMTH).round(), WARMTH + 273.15, WARMTH])
+def test_a_later_winter_keeps_the_temperatures_unit(spelt):
+    table = DAILY[["date"]].assign(T=spelt)
+    (later,) = read(table.tail(20), earlier=read(table[:-20]).series).series
+    assert later.values == pytest.approx(WARMTH[-20:])
+
+
 def test_wells_share_drivers_or_have_their_own():
     table = pd.concat([DAILY.drop(columns="pumping").assign(well=""), DAILY[["date", "pumping"]].assign(well="b")])
     assert [forcing(table, well=well, wells=("A", "B")).roles[-1] for well in "AB"] == ["evaporation", "pumping"]

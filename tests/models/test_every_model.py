@@ -15,6 +15,7 @@ from wellcast.models.registry import MODELS, model_named
 from wellcast.models.tuned import Tuned
 from wellcast.models.windowed import Windowed
 from wellcast.records.cleaning import Cleaning, clean
+from wellcast.records.network import Network
 
 HORIZON, ROWS = 12, np.arange(2)
 TABLE, DRIVERS = readings(wells=2, steps=120), weather("1997", "2010")
@@ -111,6 +112,18 @@ def test_an_origin_before_the_cutoff_is_refused(model):
 def test_a_known_course_is_recovered(name, most):
     truth = course(readings(1, 120 + HORIZON)["date"][-HORIZON:])
     assert np.abs(forecast(MODELS[name], TABLE) - truth).mean() < most
+
+
+def test_the_pooled_network_learns_which_way_errors_lean():
+    """Rare storms lift these wells, and nothing lowers them as fast."""
+    from scipy.signal import lfilter
+
+    storms = np.random.default_rng(0).gamma(0.3, size=(20, 240))
+    table = readings(20, 240).assign(level=lfilter([1], [1, -0.7], storms).ravel().round(3))
+    for sign in (1, -1):
+        history = clean(Network.from_table(table.assign(level=50 + sign * table["level"])), Cleaning())
+        below, above = Fitted.fit(MODELS["pooled"], history, HORIZON, 0).predict(history, HORIZON, np.arange(20))[1]
+        assert np.median((above / below)[:, 0] ** sign) > 2
 
 
 def test_a_wells_fit_does_not_depend_on_the_others():

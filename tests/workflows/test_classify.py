@@ -186,6 +186,12 @@ def test_bad_settings_are_refused(options, message):
         wellcast.classify(units(), "category", **options)
 
 
+def test_an_earlier_result_that_is_now_the_input_is_not_replaced(tmp_path):
+    wellcast.predict(STORE / "model", STORE / "rows.csv", out=tmp_path)
+    with pytest.raises(wellcast.InputError, match="would be replaced"):
+        wellcast.predict(STORE / "model", tmp_path / "predictions.csv", out=tmp_path)
+
+
 def test_a_store_of_format_version_1_gives_the_predictions_that_it_gave_when_written():
     expected = pd.read_csv(STORE / "predictions.csv")
     predictions = wellcast.predict(STORE / "model", STORE / "rows.csv").predictions

@@ -85,6 +85,15 @@ def test_the_report_shows_the_chosen_well(result, folder, open_report):
     page.locator("#well-note", has_text="Not forecast").wait_for()
 
 
+def test_the_printed_report_fits_the_paper(result, folder, open_report):
+    page = open_report(folder / "report.html")
+    page.wait_for_selector("#hydrograph .scatterlayer .trace")
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 703, "height": 1000})  # A4, less the margins
+    edges = page.locator(".main-svg, table").evaluate_all("all => all.map((e) => e.getBoundingClientRect().right)")
+    assert 600 < max(edges) <= 703
+
+
 def test_plot_draws_the_forecast(result):
     drawn = {trace.name: trace.y for trace in result.plot("007").data}
     assert drawn["Forecast"] == pytest.approx(result.forecast.query("well == '007'")["level"], abs=0.001)
@@ -110,6 +119,13 @@ def test_predict_takes_only_the_new_readings_and_new_wells(result, folder):
     assert forecast["date"].min() == pd.Timestamp("2012-07-01")
     assert np.abs(forecast["level"] - course(forecast["date"])).max() < 0.25
     assert "new since" in prediction.wells.set_index("well").loc["G", "note"]
+
+
+def test_a_name_that_lost_its_zeros_is_the_same_well(result):
+    newer = pd.DataFrame({"well": ["7", "d"], "date": "2012-01-01", "level": 46.4})
+    wells = wellcast.predict(result.model, newer, sites=pd.DataFrame({"well": [7], "district": "North"})).wells
+    assert wells["well"].equals(result.wells["well"])
+    assert wells.set_index("well").loc["007", ["last_level", "group"]].tolist() == [46.4, "North"]
 
 
 def test_predict_refuses_older_readings_and_damaged_or_newer_stores(result, table, tmp_path):

@@ -1,4 +1,4 @@
-"""Stores of format version 1, which every release must open. They are never regenerated."""
+"""Stores of every format version, which every release must open. They are never regenerated."""
 
 import json
 import shutil
@@ -18,9 +18,10 @@ def assert_as_stored(table, path):
     pd.testing.assert_frame_equal(table.reset_index(drop=True), stored, check_dtype=False, atol=2e-3)
 
 
-def test_a_forecaster_of_version_1_predicts_as_it_did():
-    found = wellcast.predict(STORES / "forecaster-1" / "model", readings(wells=2, steps=62)).forecast
-    assert_as_stored(found, STORES / "forecaster-1" / "forecast.csv")
+@pytest.mark.parametrize("name", ["forecaster-1", "tuned-1", "forecaster-2"])
+def test_a_forecaster_predicts_as_it_did(name):
+    found = wellcast.predict(STORES / name / "model", readings(wells=2, steps=62)).forecast
+    assert_as_stored(found, STORES / name / "forecast.csv")
 
 
 def test_a_simulator_of_version_1_answers_as_it_did():
@@ -47,3 +48,5 @@ def test_a_store_of_the_wrong_kind_is_refused():
         wellcast.scenario(STORES / "forecaster-1" / "model", scale="pumping=0.8")
     with pytest.raises(wellcast.InputError, match="holds a simulator"):
         wellcast.predict(STORES / "simulator-1" / "model", readings())
+    with pytest.raises(wellcast.InputError, match="takes an earlier result's"):
+        wellcast.predict(None, readings())

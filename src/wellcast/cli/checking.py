@@ -14,12 +14,6 @@ def check(
     fill: options.Fill = "pchip",
     valid_range: options.ValidRange = None,
     overrules: options.Overrules = None,
-    well_column: options.WellColumn = None,
-    date_column: options.DateColumn = None,
-    level_column: options.LevelColumn = None,
-    sheet: options.Sheet = None,
-    date_order: options.DateOrder = None,
-    decimal: options.Decimal = None,
-    encoding: options.Encoding = None,
+    **layout: str | None,
 ) -> None:
     """Read levels as they were exported, and say which records can be trusted."""

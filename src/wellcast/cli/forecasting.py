@@ -37,13 +37,7 @@ def forecast(
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
-    well_column: options.WellColumn = None,
-    date_column: options.DateColumn = None,
-    level_column: options.LevelColumn = None,
-    sheet: options.Sheet = None,
-    date_order: options.DateOrder = None,
-    decimal: options.Decimal = None,
-    encoding: options.Encoding = None,
+    **layout: str | None,
 ) -> None:
     """Clean the readings, backtest the models, and forecast every well."""
 
@@ -58,13 +52,7 @@ def predict(
     group: options.Group = None,
     drivers: options.Drivers = None,
     role: options.Role = None,
-    well_column: options.WellColumn = None,
-    date_column: options.DateColumn = None,
-    level_column: options.LevelColumn = None,
-    sheet: options.Sheet = None,
-    date_order: options.DateOrder = None,
-    decimal: options.Decimal = None,
-    encoding: options.Encoding = None,
+    **layout: str | None,
 ) -> None:
     """Forecast from newer readings, or classify new rows, with a stored model and no training."""
 

@@ -39,3 +39,12 @@ Sheet = Annotated[str | None, Option(help="The workbook's sheet.", rich_help_pan
 DateOrder = Annotated[str | None, Option(help="dmy, mdy or ymd.", rich_help_panel=_UNCLEAR)]
 Decimal = Annotated[str | None, Option(help="The decimal mark: '.' or ','.", rich_help_panel=_UNCLEAR)]
 Encoding = Annotated[str | None, Option(help="Such as cp1256, if not UTF or Western.", rich_help_panel=_UNCLEAR)]
+LAYOUT = {  # what `**layout` stands for in a command's declaration
+    "well_column": WellColumn,
+    "date_column": DateColumn,
+    "level_column": LevelColumn,
+    "sheet": Sheet,
+    "date_order": DateOrder,
+    "decimal": Decimal,
+    "encoding": Encoding,
+}

@@ -10,6 +10,7 @@ import typer
 
 import wellcast
 from wellcast.cli.config import load_config, refuse
+from wellcast.cli.options import LAYOUT
 from wellcast.errors import choose
 
 _Format = Annotated[str, typer.Option(help="xlsx also gives the tables as one workbook.")]
@@ -30,13 +31,14 @@ def as_command(declaration: Callable[..., None]) -> Callable[..., None]:
             refuse(error)
         typer.echo("\n".join([*result.summary, f"Report: {arguments['out'] / 'report.html'}"]))
 
-    own, shared = (
-        inspect.signature(declaration).parameters.values(),
-        {"format": (_Format, "csv"), "config": (_Config, None)},
+    own = dict(inspect.signature(declaration).parameters)
+    shared: dict[str, tuple[Any, Any]] = (
+        {name: (kind, None) for name, kind in LAYOUT.items()} if own.pop("layout", None) else {}
     )
+    shared |= {"format": (_Format, "csv"), "config": (_Config, None)}
     added = [
         inspect.Parameter(n, inspect.Parameter.KEYWORD_ONLY, default=d, annotation=a) for n, (a, d) in shared.items()
     ]
-    command.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
-    command.__annotations__ = {each.name: each.annotation for each in (*own, *added)}
+    command.__signature__ = inspect.Signature([*own.values(), *added])  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in (*own.values(), *added)}
     return command

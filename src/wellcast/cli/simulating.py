@@ -23,13 +23,7 @@ def simulate(
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
-    well_column: options.WellColumn = None,
-    date_column: options.DateColumn = None,
-    level_column: options.LevelColumn = None,
-    sheet: options.Sheet = None,
-    date_order: options.DateOrder = None,
-    decimal: options.Decimal = None,
-    encoding: options.Encoding = None,
+    **layout: str | None,
 ) -> None:
     """Simulate every well from weather, pumping and rivers alone."""
 

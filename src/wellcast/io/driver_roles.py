@@ -26,6 +26,7 @@ _WORDS = {
     "stage": (r"stage|hydrometry|(river|canal|lake|stream|sea) (water )?(level|height)|gau?ge height|pegel", r"river"),
 }
 _NOT_THE_QUANTITY = r"flags?|quality|status|days|count|codes?|snow|soil|water temp\w*|dew ?point"
+_NOT_THE_WHOLE = r"duration|hour(ly)?|max(imum)?|min(imum)?|intensity"  # in a legend
 _EXTREMES = r"t ?(min|max)|tn|tx|min(imum)?|max(imum)?"
 
 
@@ -54,13 +55,13 @@ def role_in(heading: str) -> str | None:
     return found[0] if found and not says(heading, _NOT_THE_QUANTITY) else None
 
 
-def assign_roles(headings: Sequence[str], declared: Mapping[str, str]) -> dict[str, str]:
-    """A role for every heading. Naming a role's columns leaves no other column with that role."""
+def assign_roles(headings: Sequence[str], declared: Mapping[str, str], legends: Mapping[str, str]) -> dict[str, str]:
+    """Each column's role, by its heading or else its legend. Naming a role's columns leaves no other with it."""
     named = {heading: role for heading in headings for name, role in declared.items() if words(name) == words(heading)}
     taken = {role.removesuffix("-total") for role in named.values()}
     roles = {}
     for heading in headings:
-        role = role_in(heading)
+        role = role_in(heading) or (None if says(legends[heading], _NOT_THE_WHOLE) else role_in(legends[heading]))
         # A column of levels would hand the models their answer.
         unfit = tier("level", heading) is not None or any(means(heading, part) for part in DATE_PARTS.values())
         displaced = IGNORED if role == "pumping" else "other"  # the learners must not see pumping

@@ -14,6 +14,7 @@ from wellcast.io.driver_roles import IGNORED, PUMPED_TOTAL, assign_roles, refuse
 from wellcast.io.driver_units import converted, is_daily_rate, with_dry_days, without_codes
 from wellcast.io.names import respelt
 from wellcast.io.numbers import read_numbers
+from wellcast.io.preamble import Preamble
 from wellcast.io.sources import Source, list_inputs
 from wellcast.io.text import as_text, by_spelling, tidy_name
 from wellcast.io.vocabulary import means, words
@@ -73,6 +74,8 @@ def read_drivers(
         series |= {(s.well, s.name): s for s in found}
         inputs.append({"name": each.name, "sha256": each.sha256, "columns": roles})
         headings += list(cells.columns)
+    if not earlier and all(each.role != "rain" for each in series.values()):
+        notes.append("No column is taken for rain. If there is one, name it with --role rain=COLUMN.")
     files = DriverFiles(tuple(series.values()), tuple(inputs), tuple(dict.fromkeys(notes)))
     refuse_unknown(declared, headings, files.name)
     return files
@@ -99,7 +102,10 @@ def _from_table(
     owners = _owners(cells[well_column], wells) if well_column else pd.Series(EVERY_WELL, cells.index, object)
     headings = [heading for heading in headings if heading not in (well_column, *date_columns.values())]
     kept = {name: PUMPED_TOTAL if s.total and s.role == "pumping" else s.role for name, s in earlier.items()}
-    roles = assign_roles(headings, {name: role for name, role in kept.items() if role != "other"} | dict(declared))
+    preamble = Preamble(cells.attrs.get("preamble", ""))
+    legends = {heading: "".join(preamble.explanations(heading)[:1]) for heading in headings}
+    named = {name: role for name, role in kept.items() if role != "other"} | dict(declared)
+    roles = assign_roles(headings, named, legends)
     _refuse_spilled(cells)
 
     keys = pd.DataFrame({"well": owners.to_numpy(), "date": dates.to_numpy()})
@@ -115,12 +121,13 @@ def _from_table(
             * np.isfinite(numbers).any()
         ):
             notes.append(f"Cells of '{heading}' that are no numbers, and count as gaps: {unread:,}.")
-        column = list(_column(heading, role, keys["date"].to_numpy(), numbers, rows, notes))
+        label = f"{heading} {legends[heading]}".strip()
+        column = list(_column(heading, label, role, keys["date"].to_numpy(), numbers, rows, notes))
         continued = _continued(heading, column[0].role, earlier) if column and earlier else None
         if not column or (earlier and not continued):
             roles[heading] = IGNORED
             continue
-        column, note = converted(column, continued.factor if continued else 1.0)
+        column, note = converted(column, label, continued.factor if continued else None)
         found += [replace(each, name=continued.name) for each in column] if continued else column
         notes.extend(filter(None, [note]))
     if not found:
@@ -162,12 +169,18 @@ def _refuse_spilled(cells: pd.DataFrame) -> None:
 
 
 def _column(
-    heading: str, role: str, dates: np.ndarray, numbers: np.ndarray, rows: Mapping[str, Any], notes: list[str]
+    heading: str,
+    label: str,
+    role: str,
+    dates: np.ndarray,
+    numbers: np.ndarray,
+    rows: Mapping[str, Any],
+    notes: list[str],
 ) -> Iterator[Series]:
     total = role == PUMPED_TOTAL or (role in ("rain", "evaporation") and not is_daily_rate(heading))
     role = "pumping" if role == PUMPED_TOTAL else role
     for well, own in rows.items():
-        values = pd.Series(without_codes(numbers[own], role), dates[own]).dropna()
+        values = pd.Series(without_codes(numbers[own], role, label), dates[own]).dropna()
         if values.empty or (role == "other" and values.nunique() == 1):
             continue
         values = values.groupby(level=0).mean() if values.index.has_duplicates else values

@@ -29,7 +29,7 @@ class Series:
     values: Floats  # totals have been divided by their periods, so these are rates or states
     periods: Ints  # the days that each value stands for, ending on its own
     total: bool = False  # how the file gave it, for reading later files alike
-    factor: float = 1.0  # to millimetres
+    factor: float = 1.0  # to millimetres, or to degrees Celsius
 
     @classmethod
     def of(cls, well: str, name: str, role: str, days: Ints, values: Floats, total: bool) -> Self:
