@@ -3,7 +3,7 @@
     pip install torch
     python benchmarks/networks.py FOLDER
 
-FOLDER holds `levels.csv` or `levels.csv.gz`: well, date, level. The last 620 readings of three wells are used.
+FOLDER holds `levels.csv` or `levels.csv.gz`: well, date, level. The last 620 readings of six wells are used.
 wellcast starts with an empty compile cache, and its compiling is counted. Neither side's imports are.
 """
 
@@ -23,7 +23,7 @@ from wellcast.parallel import Workers
 from wellcast.records.cleaning import Cleaning, History, clean
 from wellcast.records.network import Network
 
-READINGS, HORIZON, WELLS = 620, 120, 3
+READINGS, HORIZON, WELLS = 620, 120, 6
 UNTUNED = ("gru", "lstm", "lstm-gru")
 PARTICLES, GENERATIONS = 4, 4  # 16 trials on each side
 LOW, HIGH = np.array([20, -4, 100]), np.array([200, -2, 1000])  # units, the learning rate's logarithm, epochs

@@ -106,7 +106,7 @@ def _findings(criteria: pd.DataFrame, model: str) -> tuple[str, ...]:
     helped, change = int((errors[model] < errors[_PLAIN]).sum()), (errors[model] / errors[_PLAIN]).median() - 1
     return (
         f"Gazipur recipe: wavelet packets lowered the test RMSE in {helped} of {counted(len(errors), 'well')}. "
-        f"The median change from the same network without them is {change:+.0%}.",
+        f"The median change from the same network without them is {change:+z.0%}.",
     )
 
 
