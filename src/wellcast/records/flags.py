@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from wellcast.arrays import Ints, Mask
-from wellcast.records.cleaning import Cleaning, Findings, History, examine, usable
+from wellcast.records.cleaning import Cleaning, Findings, History, usable
 from wellcast.records.copies import find_copies
 from wellcast.records.dry import probably_dry
 from wellcast.records.loggers import find_strays
@@ -37,9 +37,9 @@ _VERDICTS = {
 _PROBABLY_DRY = "probably dry: only codes follow a record low, so the water may lie below the bottom"
 
 
-def list_flags(network: Network, history: History, cleaning: Cleaning) -> pd.DataFrame:
+def list_flags(network: Network, cleaning: Cleaning, found: Findings, history: History) -> pd.DataFrame:
     """`flag_readings`, and the steps that were filled, each with the level that was put in."""
-    flags = flag_readings(network, cleaning, examine(network, cleaning))
+    flags = flag_readings(network, cleaning, found)
     rows, columns = np.nonzero(~np.isnan(history.levels) & ~history.measured)
     filled = {
         "well": np.array(network.wells, object)[rows],

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
+import pandas as pd
+
 from wellcast.ensemble.forecaster import Settings
 from wellcast.ensemble.panel import FEWEST_READINGS, forecastable
 from wellcast.errors import InputError
@@ -13,8 +15,9 @@ from wellcast.io.driver_roles import Roles
 from wellcast.io.levels import Levels, Source
 from wellcast.limits import MAX_FORECAST_ROWS, MAX_SILENT_YEARS
 from wellcast.parallel import Cluster, Workers
-from wellcast.records.cleaning import History, clean
+from wellcast.records.cleaning import History, examine, repair
 from wellcast.records.drivers import Drivers
+from wellcast.records.flags import list_flags
 from wellcast.records.network import Network
 from wellcast.records.steps import horizon_in_steps
 from wellcast.workflows.driving import checked_latitude, read_driver_files
@@ -22,7 +25,7 @@ from wellcast.workflows.forecasting.choices import choose_plan
 from wellcast.workflows.forecasting.decisions import crossing_record, sites_for
 from wellcast.workflows.forecasting.result import FORECAST_FILES, Forecast, Given
 from wellcast.workflows.forecasting.scorecard import score
-from wellcast.workflows.reading import Convention, Overrules, check_out, read_records, understood
+from wellcast.workflows.reading import Convention, Overrules, check_out, read_records, understood, with_unread
 from wellcast.workflows.result import Folder
 
 
@@ -112,17 +115,19 @@ def forecast(
     places = sites_for(sites, threshold, group, network, convention.direction, Layout(**layout))
     steps = horizon_in_steps(plan.horizon if horizon is None else horizon, network.calendar.step)
     settings = replace(plan.settings, horizon=steps, cleaning=cleaning, seed=int(seed))
-    history = prepare(read, network, convention, settings, verbose)
+    history, flags = prepare(read, network, convention, settings, verbose)
     trained, supplement = plan.run(network, history, settings, convention, workers)
     outlook = trained.forecaster.forecast(history, network.drivers)
     card = replace(score(trained), crossings=crossing_record(trained, history, places))
-    given = Given(read, convention, network, files, places)
+    given = Given(read, convention, network, files, places, flags)
     result = Forecast("forecast", given, history, outlook, trained.expected_last, card, _supplement=supplement)
     return workers.finished(result._saved_in(out))
 
 
-def prepare(read: Levels, network: Network, convention: Convention, settings: Settings, verbose: bool) -> History:
-    """Say what was read, refuse what cannot be forecast, and clean the rest."""
+def prepare(
+    read: Levels, network: Network, convention: Convention, settings: Settings, verbose: bool
+) -> tuple[History, pd.DataFrame]:
+    """Say what was read, refuse what cannot be forecast, and clean the rest. Also gives the flags."""
     if verbose:
         print(understood(read, network, convention), file=sys.stderr)
     if len(network.wells) * settings.horizon > MAX_FORECAST_ROWS:
@@ -130,10 +135,11 @@ def prepare(read: Levels, network: Network, convention: Convention, settings: Se
             f"{read.name}: {len(network.wells):,} wells by {settings.horizon:,} steps is over the limit of "
             f"{MAX_FORECAST_ROWS:,} forecasts. Shorten the horizon, or use a longer --step."
         )
-    history = clean(network, settings.cleaning)
+    found = examine(network, settings.cleaning)
+    history = repair(network, settings.cleaning, found)
     if not forecastable(history).size:
         raise InputError(
             f"{read.name}: no well can be forecast. One needs usable readings in {FEWEST_READINGS} different "
             f"{history.step.unit}, the last within {MAX_SILENT_YEARS} years of the file's end."
         )
-    return history
+    return history, with_unread(list_flags(network, settings.cleaning, found, history), read)

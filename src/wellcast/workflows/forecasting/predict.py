@@ -61,10 +61,14 @@ def predict(
     )
     network = replace(network, drivers=known.updated(files.series) if known and files else known)
     places = sites_for(sites, threshold, group, network, convention.direction, Layout(**layout))
-    history = prepare(read, network, convention, forecaster.settings, verbose)
+    history, flags = prepare(read, network, convention, forecaster.settings, verbose)
     outlook = forecaster.forecast(history, network.drivers)
     result = Forecast(
-        "predict", Given(read, convention, network, files, places), history, outlook, forecaster.expected_last(network)
+        "predict",
+        Given(read, convention, network, files, places, flags),
+        history,
+        outlook,
+        forecaster.expected_last(network),
     )
     return result._saved_in(out)
 

@@ -13,7 +13,6 @@ from wellcast.io.drivers import DriverFiles
 from wellcast.io.levels import Levels
 from wellcast.io.sites import Sites
 from wellcast.records.cleaning import History
-from wellcast.records.flags import list_flags
 from wellcast.records.network import Network
 from wellcast.report.charts import as_figure
 from wellcast.report.forecast_figures import hydrograph
@@ -25,7 +24,7 @@ from wellcast.workflows.forecasting.stored import StoredModel
 from wellcast.workflows.forecasting.summary import summarise, track_record
 from wellcast.workflows.forecasting.supplement import Supplement
 from wellcast.workflows.forecasting.tables import forecast_table, wells_table
-from wellcast.workflows.reading import Convention, understood, with_unread
+from wellcast.workflows.reading import Convention, understood
 from wellcast.workflows.result import Content, Result
 
 if TYPE_CHECKING:
@@ -36,13 +35,14 @@ FORECAST_FILES = (*PREDICTION_FILES, "scores.csv", "scores_by_lead.csv", "reliab
 
 
 class Given(NamedTuple):
-    """What the user handed over."""
+    """What the user handed over, and what the checks found in it."""
 
     levels: Levels
     convention: Convention
     network: Network
     drivers: DriverFiles | None
     sites: Sites
+    flags: pd.DataFrame
 
     @property
     def inputs(self) -> tuple[dict[str, Any], ...]:
@@ -93,11 +93,10 @@ class Forecast(Result):
         """With a threshold: the backtest's probabilities of crossing, in bins, beside how often that happened."""
         return self._scorecard.crossings if self._scorecard else None
 
-    @cached_property
+    @property
     def flags(self) -> pd.DataFrame:
         """Every reading that was set aside and every step that was filled, with the reason."""
-        flags = list_flags(self._given.network, self._history, self._outlook.forecaster.settings.cleaning)
-        return with_unread(flags, self._given.levels)
+        return self._given.flags
 
     @property
     def scores(self) -> pd.DataFrame:
