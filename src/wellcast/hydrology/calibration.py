@@ -28,7 +28,8 @@ def calibrate(forcing: Forcing, observed: Observed, direction: str | None) -> Aq
 def _fit(forcing: Forcing, observed: Observed, sign: int) -> tuple[float, Aquifer]:
     centre = np.average(observed.level, weights=observed.years)
     spread = sign * max(np.sqrt(np.average((observed.level - centre) ** 2, weights=observed.years)), 1e-6)
-    target, scales = (observed.level - centre) / spread, Scales.of(forcing, observed.at[-1] + 1)
+    # Rounded, so that the last bits, which depend on the datum, do not steer the search.
+    target, scales = ((observed.level - centre) / spread).round(7), Scales.of(forcing, observed.at[-1] + 1)
     inputs, drift = scales.inputs(forcing), Drift.under(observed, forcing.per_year)
     root = np.sqrt(_EVIDENCE_A_YEAR * observed.weights(forcing.per_year))[:, None]
     to_knots = drift.basis.multiply(root).T.tocsr()
