@@ -4,6 +4,7 @@ A figure is a Plotly template: a trace's `bind` maps its attributes to the names
 """
 
 from html import escape
+from math import cos, radians
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -31,6 +32,13 @@ def hydrograph_layout(y_title: str, downwards: bool) -> Template:
     dated["xaxis"] |= {"type": "date", "hoverformat": "%Y-%m-%d"}
     dated["yaxis"]["autorange"] = "reversed" if downwards else True
     return dated
+
+
+def plan_layout(in_degrees: bool, middle_y: float) -> Template:
+    """For places as the user gave them, with a kilometre equally long along both axes."""
+    axes = layout("Longitude (°)", "Latitude (°)") if in_degrees else layout("x (file's unit)", "y (file's unit)")
+    axes["yaxis"] |= {"scaleanchor": "x", "scaleratio": 1 / max(cos(radians(middle_y)), 0.1) if in_degrees else 1}
+    return axes
 
 
 def series(x: str, y: str, name: str, **style: Any) -> Template:

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 import pandas as pd
 
-from wellcast.report.charts import BLUE, INK, PALETTE, RED, Template, layout
+from wellcast.report.charts import BLUE, INK, PALETTE, RED, Template, layout, plan_layout
 from wellcast.stress.labels import Classes
 from wellcast.stress.official import official_rank
 
@@ -138,7 +138,4 @@ def _map(view: View) -> Template:
             {"mode": "markers", "name": _labels([name])[0], "x": own["x"].tolist(), "y": own["y"].tolist()}
             | {"marker": marker, "text": _labels(hover)}
         )
-    frame = layout(*(("Longitude", "Latitude") if degrees else ("x", "y")))
-    stretch = 1 / max(np.cos(np.radians(places["y"].median())), 0.1) if degrees else 1
-    frame["yaxis"] |= {"scaleanchor": "x", "scaleratio": float(stretch)}
-    return {"data": traces, "layout": frame}
+    return {"data": traces, "layout": plan_layout(degrees, places["y"].median())}

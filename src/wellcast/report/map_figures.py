@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wellcast.arrays import Floats
-from wellcast.report.charts import BLUE, INK, ORANGE, PALETTE, Template, layout, series
+from wellcast.report.charts import BLUE, INK, ORANGE, PALETTE, Template, layout, plan_layout, series
 from wellcast.report.map_view import View
 from wellcast.report.values import as_list
 
@@ -29,7 +29,7 @@ def figures(view: View) -> dict[str, Template]:
     if view.classes:
         drawn["class-map"] = _classes(view, view.classes[0])
     if view.comparison:
-        drawn["convergence"] = _convergence(view.comparison.tuning)
+        drawn["convergence"] = _convergence(view.comparison.tuning, view.unit)
     return drawn
 
 
@@ -80,20 +80,20 @@ def _classes(view: View, table: pd.DataFrame) -> Template:
     return figure
 
 
-def _convergence(tuning: pd.DataFrame) -> Template:
+def _convergence(tuning: pd.DataFrame, unit: str) -> Template:
     forests = tuning[~tuning["model"].str.startswith("tuned-")].groupby("model")
     lines = [
         {"type": "scatter", "mode": "lines", "name": name, "line": {"color": colour, "shape": "hv"}}
         | {"x": trials["trial"].tolist(), "y": as_list(np.sqrt(trials["best_error"].to_numpy()))}
         for (name, trials), colour in zip(forests, (ORANGE, PALETTE[2], BLUE), strict=True)
     ]
-    axes = layout("Trials", "Best out-of-bag RMSE")
+    axes = layout("Trials", f"Best out-of-bag RMSE ({unit})")
     axes["xaxis"]["type"] = "log"
     return {"data": lines, "layout": axes}
 
 
 def _map(view: View, traces: list[Template], colours: Template) -> Template:
-    axes = layout("Easting (km)", "Northing (km)") if view.plane.crs else layout("x", "y")
+    axes = layout("Easting (km)", "Northing (km)") if view.plane.crs else plan_layout(False, 0)
     (x, y), same = (view.series[axis] for axis in "xy"), {"constrain": "domain", "tickformat": "~f"}
     axes["xaxis"] |= same | {"range": [x[0], x[-1]]}
     axes["yaxis"] |= same | {"range": [y[-1], y[0]], "scaleanchor": "x"}

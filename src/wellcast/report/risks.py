@@ -2,10 +2,9 @@
 
 from html import escape
 
-import numpy as np
 import pandas as pd
 
-from wellcast.report.charts import BLUE, INK, ORANGE, PALETTE, RED, Template, layout
+from wellcast.report.charts import BLUE, INK, ORANGE, PALETTE, RED, Template, plan_layout
 from wellcast.report.values import as_list
 
 # Shapes differ as well as colours, so that the classes stay apart in grey print.
@@ -47,9 +46,7 @@ def risk_map(wells: pd.DataFrame) -> Template | None:
         for risk, (colour, symbol) in reversed(RISKS.items())
         if len(own := placed[placed["risk"] == risk])
     ]
-    axes = layout("Longitude (°)", "Latitude (°)") if x == "lon" else layout("x (file's unit)", "y (file's unit)")
-    stretch = 1 / max(np.cos(np.radians(placed[y].median())), 0.1) if x == "lon" else 1
-    axes["yaxis"] |= {"scaleanchor": "x", "scaleratio": stretch}
+    axes = plan_layout(x == "lon", placed[y].median())
     return {
         "data": traces,
         "layout": axes | {"showlegend": True, "legend": axes["legend"] | {"traceorder": "reversed"}},
