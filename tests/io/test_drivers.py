@@ -145,6 +145,20 @@ def test_unstated_tenths_are_found_or_asked_about():
     assert "No column is taken for rain" in read(TENTHS).understood
 
 
+def test_whole_numbers_that_could_be_kelvin_or_tenths_need_their_unit():
+    kelvin = (WARMTH + 273.15).round()
+    with pytest.raises(InputError, match="kelvin or tenths"):
+        read(DAILY[["date"]].assign(T=kelvin))
+    for heading, celsius in (("T (K)", kelvin - 273.15), ("T (0.1 C)", kelvin / 10)):
+        assert forcing(DAILY[["date"]].assign(**{heading: kelvin})).values[:, 0] == pytest.approx(celsius)
+
+
+def test_a_legend_can_make_rain_a_daily_rate(tmp_path):
+    table = pd.DataFrame({"date": pd.date_range("2000-01-02", periods=60, freq="W"), "N1": 2.0})
+    (path := tmp_path / "station.txt").write_text("N1 = Mean precipitation (mm/day)\n\n" + table.to_csv(index=False))
+    assert forcing(path).of("rain") == pytest.approx(2)
+
+
 @pytest.mark.parametrize("spelt", [1.8 * WARMTH + 32, (10 * WARMTH).round(), WARMTH + 273.15, WARMTH])
 def test_a_later_winter_keeps_the_temperatures_unit(spelt):
     table = DAILY[["date"]].assign(T=spelt)

@@ -18,6 +18,7 @@ _DRIEST_MM, _WETTEST_MM = 6.0, 20_000.0  # a year
 _DOUBTFUL_MM = 4000.0  # a year; in whole numbers, more is as likely to be tenths
 _TENTHS = re.compile(r"(?i)(?<![\d.])0[.,]1[ _]?(mm|°|deg|grad|c\b)|tenths\b(?! of (an )?inch)")
 _FAHRENHEIT, _HOTTEST_FAHRENHEIT = 5 / 9, 130
+_KELVIN = (210, 330)  # the coldest and the hottest air
 _WEATHER_CODES = (9999, 999.9, 9999.9, 99999, 32767)
 
 
@@ -65,7 +66,7 @@ def converted(column: list[Series], label: str, earlier_factor: float | None) ->
         turned = any(new is not old for new, old in zip(flipped, column, strict=True))
         return flipped, f"'{name}' is negative, and is read as abstraction." if turned else None
     if role == "temperature":
-        factor, offset, unit = _to_celsius(label, values, mean, None if whole_year else earlier_factor)
+        factor, offset, unit = _to_celsius(name, label, values, mean, None if whole_year else earlier_factor)
         celsius = [replace(each, values=each.values * factor + offset, factor=factor) for each in column]
         return celsius, unit and f"'{name}' is read as {unit}."
     if role not in ("rain", "evaporation"):
@@ -77,7 +78,9 @@ def converted(column: list[Series], label: str, earlier_factor: float | None) ->
     return [replace(each, values=np.maximum(each.values * signed, 0), factor=factor) for each in column], note
 
 
-def _to_celsius(label: str, values: Floats, mean: float, earlier: float | None) -> tuple[float, float, str | None]:
+def _to_celsius(
+    name: str, label: str, values: Floats, mean: float, earlier: float | None
+) -> tuple[float, float, str | None]:
     """The factor, what to add, and the unit's name."""
     tenths, fahrenheit = (0.1, 0.0, "tenths of a degree"), (_FAHRENHEIT, -32 * _FAHRENHEIT, "Fahrenheit")
     kelvin, celsius = (1.0, -273.15, "kelvin"), (1.0, 0.0, None)
@@ -87,8 +90,18 @@ def _to_celsius(label: str, values: Floats, mean: float, earlier: float | None) 
         unit for unit, word in ((fahrenheit, "f|degf|fahrenheit"), (kelvin, "k|kelvin")) if says(label, word)
     ]:
         return stated[0]
-    if earlier == tenths[0] or (not np.any(values % 1) and np.quantile(values, 0.95) > _HOTTEST_FAHRENHEIT):
+    low, high = np.quantile(values, [0.05, 0.95])
+    may_be_tenths, may_be_kelvin = (
+        not np.any(values % 1) and high > _HOTTEST_FAHRENHEIT,
+        _KELVIN[0] < low <= high < _KELVIN[1],
+    )
+    if earlier == tenths[0] or (may_be_tenths and not may_be_kelvin):
         return tenths
+    if may_be_tenths and earlier is None:
+        raise InputError(
+            f"column '{name}' averages {mean:.0f}, which could be kelvin or tenths of a degree. "
+            f"Head it '{name} (K)' or '{name} (0.1 C)'."
+        )
     if mean > 200:
         return kelvin
     is_fahrenheit = mean > 40 if earlier is None else earlier == _FAHRENHEIT or mean > 50

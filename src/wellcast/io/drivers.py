@@ -177,7 +177,7 @@ def _column(
     rows: Mapping[str, Any],
     notes: list[str],
 ) -> Iterator[Series]:
-    total = role == PUMPED_TOTAL or (role in ("rain", "evaporation") and not is_daily_rate(heading))
+    total = role == PUMPED_TOTAL or (role in ("rain", "evaporation") and not is_daily_rate(label))
     role = "pumping" if role == PUMPED_TOTAL else role
     for well, own in rows.items():
         values = pd.Series(without_codes(numbers[own], role, label), dates[own]).dropna()
