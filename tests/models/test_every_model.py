@@ -80,6 +80,13 @@ def test_later_readings_change_no_earlier_forecast(model):
     assert not np.allclose(before.levels[:, ~earlier], after.levels[:, ~earlier])
 
 
+@pytest.mark.parametrize("name", ["pooled", "random-pooled", "arima", "ga-trend-season"])
+def test_a_model_says_whether_it_sizes_its_errors(name):
+    model, history = smaller(model_named(name)), cleaned(TABLE)
+    spread = Fitted.fit(model, history, HORIZON, 0).predict(history, HORIZON, ROWS)[1]
+    assert np.isfinite(spread).all() == model.sizes_errors == ("pooled" in name)
+
+
 def test_a_seed_gives_the_same_forecast(model):
     np.testing.assert_array_equal(plain_forecast(model), forecast(model, TABLE))
 

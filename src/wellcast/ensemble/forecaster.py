@@ -16,7 +16,7 @@ from wellcast.ensemble.panel import Panel, forecastable
 from wellcast.ensemble.paths import path_blocks, path_probabilities
 from wellcast.ensemble.procedure import Procedure, Replay, replay
 from wellcast.models.protocol import Model
-from wellcast.models.registry import REFERENCE, SIZER, model_named
+from wellcast.models.registry import REFERENCE, model_named
 from wellcast.parallel import Workers
 from wellcast.records.cleaning import Cleaning, History, clean, range_checked
 from wellcast.records.drivers import Drivers
@@ -156,7 +156,7 @@ def conclude(network: Network, history: History, settings: Settings, backtest: B
         return backtest.observed(range_checked(network.until(step), settings.cleaning), network.start)
 
     trust = np.array([model.trust * (name in settings.models) for name, model in settings.members().items()])
-    self_sized = settings.select == "blend" and SIZER in settings.models
+    self_sized = settings.select == "blend" and any(panel.members[name].model.sizes_errors for name in settings.models)
     replayed = replay(backtest, observed_by, network.end, trust, settings.select, settings.criteria, self_sized)
     observed = backtest.observed(history.truth, network.start)
     misses = [

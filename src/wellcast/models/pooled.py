@@ -24,6 +24,7 @@ class Pooled(Model):
     """Trained on real wells and on synthetic aquifers, which weigh more when the wells are few or the lead long."""
 
     trust = 4.0
+    sizes_errors = True
     units: int = 64
     updates: int = 2000
     learning_rate: float = 4e-3

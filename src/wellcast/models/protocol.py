@@ -37,6 +37,9 @@ class Model(ABC):
     trust: ClassVar[float] = 1.0
     """The model's share of a blend, relative to the others, before any backtest has spoken."""
 
+    sizes_errors: ClassVar[bool] = False
+    """Whether its predictions come with a `spread`."""
+
     @property
     def space(self) -> Space:
         """The settings that a search may change, by field name."""

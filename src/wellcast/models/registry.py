@@ -45,7 +45,6 @@ DEFAULT_MODELS = ("persistence", "seasonal-naive", "climatology", "trend-season"
 DEFAULT_WITH_DRIVERS = (*DEFAULT_MODELS, "physical")
 DEFAULT_SIMULATORS = ("physical", "trees", "sequence-lstm")
 TAILAN_MODELS = ("cnn-lstm", "window-lstm", "window-rnn", "arimax")  # the paper's own, then its comparisons
-SIZER = "pooled"  # says how large its own errors will be
 REFERENCE = "persistence"  # always run: skill is measured against it, and any record supports it
 
 

@@ -44,6 +44,10 @@ class Tuned(Model):
     def trust(self) -> float:  # type: ignore[override]
         return self.model.trust
 
+    @property
+    def sizes_errors(self) -> bool:  # type: ignore[override]
+        return self.model.sizes_errors
+
     def needs(self, step: Step) -> Needs:
         return self.model.needs(step)
 
