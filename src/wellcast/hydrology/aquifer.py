@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from wellcast.hydrology.response import Inputs
 
 DRIFT_MEMORY = 30.0  # years
+WARM_UP_YEARS = 15  # of drivers before the first reading, beyond which they hardly matter
 _NO_SNOW = 30.0  # degrees Celsius, for wells without a temperature
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from wellcast.arrays import Floats
-from wellcast.hydrology.aquifer import Aquifer, Scales
+from wellcast.hydrology.aquifer import WARM_UP_YEARS, Aquifer, Scales
 from wellcast.hydrology.drift import Drift
 from wellcast.hydrology.parameters import first_guess, priors
 from wellcast.hydrology.response import level_gradient, respond
@@ -16,7 +16,6 @@ from wellcast.records.observed import Observed
 
 _EVIDENCE_A_YEAR = 50.0  # the weight of a year's readings against the priors
 _MOST_STEPS = 60
-_WARM_UP_YEARS = 15
 
 
 def calibrate(forcing: Forcing, observed: Observed, direction: str | None) -> Aquifer:
@@ -32,7 +31,7 @@ def _fit(forcing: Forcing, observed: Observed, sign: int) -> tuple[float, Aquife
     target, scales = ((observed.level - centre) / spread).round(7), Scales.of(forcing, observed.at[-1] + 1)
     inputs, drift = scales.inputs(forcing), Drift.under(observed, forcing.per_year)
     root = np.sqrt(_EVIDENCE_A_YEAR * observed.weights(forcing.per_year))[:, None]
-    to_knots = drift.basis.multiply(root).T.tocsr()
+    to_knots = (root * drift.basis).T
     to_drift = np.linalg.inv(to_knots @ to_knots.T + drift.precision)
     expected, doubt, lowest, highest = priors(forcing.roles)
     period = np.zeros(len(inputs.rain))
@@ -77,7 +76,7 @@ def _fit(forcing: Forcing, observed: Observed, sign: int) -> tuple[float, Aquife
 
 def _window(length: int, observed: Observed, per_year: float) -> slice:
     """The steps that matter to the readings. It is found by halving, since each length takes seconds to compile."""
-    stop, needed = int(observed.at[-1]) + 1, np.ptp(observed.at) + _WARM_UP_YEARS * per_year
+    stop, needed = int(observed.at[-1]) + 1, np.ptp(observed.at) + WARM_UP_YEARS * per_year
     while length // 2 >= needed:
         length //= 2
     return slice(max(stop - length, 0), max(stop, length))

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.interpolate import BSpline
-from scipy.sparse import csr_array
 
-from wellcast.arrays import Floats
+from wellcast.arrays import Floats, interpolation
 from wellcast.hydrology.aquifer import DRIFT_MEMORY
 from wellcast.records.observed import Observed
 
@@ -19,7 +17,7 @@ class Drift:
     """A line through yearly knots, expected to wander about zero. Being linear, it is solved for directly."""
 
     knots: Floats
-    basis: csr_array  # (reading, knot)
+    basis: Floats  # (reading, knot)
     precision: Floats  # (knot, knot), of the prior
 
     @classmethod
@@ -27,4 +25,4 @@ class Drift:
         first, last = observed.at[[0, -1]]
         knots = np.linspace(first, max(last, first + 1), max(round((last - first) / per_year), 1) + 1)
         covariance = _SIZE**2 * np.exp(-np.abs(knots - knots[:, None]) / per_year / DRIFT_MEMORY)
-        return cls(knots, BSpline.design_matrix(observed.at, np.pad(knots, 1, "edge"), 1), np.linalg.inv(covariance))
+        return cls(knots, interpolation(observed.at, knots), np.linalg.inv(covariance))

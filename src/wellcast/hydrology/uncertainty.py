@@ -23,7 +23,7 @@ def parameter_covariance(aquifer: Aquifer, forcing: Forcing, observed: Observed)
     drift, (expected, doubt, *_) = Drift.under(observed, forcing.per_year), priors(forcing.roles)
     trend = np.linspace(-0.5, 0.5, len(drift.knots))
     columns = np.column_stack(
-        [aquifer.gradient(forcing)[observed.at] / aquifer.spread, drift.basis.toarray(), drift.basis @ trend]
+        [aquifer.gradient(forcing)[observed.at] / aquifer.spread, drift.basis, drift.basis @ trend]
     )
     variance = np.average(errors**2, weights=observed.years) + 1e-6
     weights = np.minimum(observed.years / _persistence(errors, observed, forcing.per_year), 1) / variance

@@ -87,8 +87,9 @@ def _rows_of(table: Table, wells: tuple[str, ...]) -> tuple[str, np.ndarray]:
     """The column that names the most wells, and each well's row in it or -1."""
     headings = table.layout.candidates("well", table.headings) + table.headings[:1]
     names = {heading: table.spelt(heading) for heading in headings}
-    heading = max(names, key=lambda each: len(respelt(names[each], wells)))
-    spelt = names[heading].map(respelt(names[heading], wells)).where(~table.cells.duplicated().to_numpy())
+    spellings = {heading: respelt(column, wells) for heading, column in names.items()}
+    heading = max(spellings, key=lambda each: len(spellings[each]))
+    spelt = names[heading].map(spellings[heading]).where(~table.cells.duplicated().to_numpy())
     if spelt.isna().all():
         raise table.error(
             f"names none of the wells, such as {listed(wells[:3])}. Give it a column 'well' with their names."

@@ -10,7 +10,7 @@ import numpy as np
 
 from wellcast.arrays import Floats
 from wellcast.features.memories import memories, natural_drivers
-from wellcast.hydrology.aquifer import Aquifer, Parts
+from wellcast.hydrology.aquifer import WARM_UP_YEARS, Aquifer, Parts
 from wellcast.models.departures import carry_on, learn_departures
 from wellcast.models.protocol import Model, Needs, Prediction, State
 from wellcast.models.states import own_state, with_shapes
@@ -20,7 +20,6 @@ from wellcast.records.observed import Observed
 from wellcast.records.steps import Step
 
 DRAWS = 20  # past years that stand in for unknown weather
-_WARM_UP_YEARS = 15
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ class Simulator(Model):
         assert history.drivers is not None
         well, last = history.wells[0], history.start + int(history.last[0])
         first, _ = history.drivers.span(well) or (last, last)
-        start = max(first, history.start + int(history.first[0]) - _WARM_UP_YEARS * history.step.season)
+        start = max(first, history.start + int(history.first[0]) - WARM_UP_YEARS * history.step.season)
         forcing = history.drivers.forcing(well, start, history.end)
         observed, levels = _record(history, 0, forcing)
         basis = Basis(forcing, calibrate(forcing, observed, history.direction))

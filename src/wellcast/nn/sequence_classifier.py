@@ -84,7 +84,7 @@ def _logits(weights: Weights, sequences: jax.Array, dropout: tuple[Floats, jax.A
 
 
 def _rectified_lstm(weights: Weights, name: str, signal: jax.Array, reverse: bool) -> jax.Array:
-    """The paper has ReLU in place of tanh, which the gradients in `cells` are written for."""
+    """The paper's LSTM has ReLU, and the gradients in `cells` are written for tanh."""
     hidden = weights[f"{name}.hidden"]
 
     def step(state: Pair, projected: jax.Array) -> tuple[Pair, jax.Array]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
 from wellcast.arrays import Floats, Mask
+from wellcast.hydrology.aquifer import Aquifer
 from wellcast.records.forcing import Forcing
 from wellcast.simulation.errors import bounds_around
 from wellcast.simulation.well import WellModel
@@ -57,24 +59,44 @@ class Outcome(NamedTuple):
     notes: tuple[str, ...]
 
 
-def outcome(model: WellModel, baseline: Sequence[Forcing], altered: Sequence[Forcing]) -> Outcome:
-    """Both are lists of futures, as for `WellModel.run`."""
-    aquifer = model.aquifer
-    levels = [np.mean([aquifer.answer(forcing) for forcing in futures], axis=0) for futures in (baseline, altered)]
-    before, after = (replace(each[0], values=np.mean([f.values for f in each], axis=0)) for each in (baseline, altered))
+@dataclass(frozen=True)
+class Case:
+    """Futures, as for `WellModel.run`, and the aquifer's answer to them. One baseline serves all scenarios."""
+
+    aquifer: Aquifer
+    futures: Sequence[Forcing]
+
+    @cached_property
+    def forcing(self) -> Forcing:
+        return replace(self.futures[0], values=np.mean([each.values for each in self.futures], axis=0))
+
+    @cached_property
+    def level(self) -> Floats:
+        return np.mean([self.aquifer.answer(each) for each in self.futures], axis=0)
+
+    @cached_property
+    def gradient(self) -> Floats:
+        return self.aquifer.gradient(self.futures[0])
+
+
+def outcome(model: WellModel, baseline: Case, altered: Case) -> Outcome:
+    before, after = baseline.forcing, altered.forcing
     moved = after.values - before.values
     moved[np.abs(moved) <= 1e-9 * np.abs(before.values).max(axis=0)] = 0
     roles = [role for role, column in zip(before.roles, moved.T, strict=True) if column.any() and role != "other"]
     if not roles:
         return Outcome(
-            0 * levels[0], np.zeros((4, len(before))), np.zeros((2, len(before))), ("none of its drivers changes",)
+            np.zeros(len(before)),
+            np.zeros((4, len(before))),
+            np.zeros((2, len(before))),
+            ("none of its drivers changes",),
         )
 
-    change, gradient = levels[1] - levels[0], aquifer.gradient(altered[0]) - aquifer.gradient(baseline[0])
+    change, gradient = altered.level - baseline.level, altered.gradient - baseline.gradient
     doubt = np.sqrt(np.maximum(np.sum(gradient @ model.covariance * gradient, axis=1), 0))
     half_widths = _NORMAL_REACH[:, None] * np.hypot(doubt, _STRUCTURAL * change)
     bounds = bounds_around(change, half_widths)
-    if sign := _certain_sign(moved, before) * np.sign(aquifer.spread):
+    if sign := _certain_sign(moved, before) * np.sign(model.aquifer.spread):
         change, bounds = (sign * np.maximum(sign * series, 0) for series in (change, bounds))
     notes = [
         f"its {role} lies far outside the record"

@@ -16,7 +16,7 @@ from wellcast.records.drivers import Drivers
 from wellcast.records.forcing import Forcing
 from wellcast.records.observed import Observed
 from wellcast.scoring.metrics import accuracy, coverage, interval_score
-from wellcast.simulation.scenarios import Edit, Outcome, outcome
+from wellcast.simulation.scenarios import Case, Edit, Outcome, outcome
 from wellcast.simulation.validation import Calibrated, Design, calibrate_well
 from wellcast.simulation.well import Course, WellModel
 
@@ -100,12 +100,12 @@ def run_well(
     """The scenarios change the baseline's own drivers, or those given `instead`."""
     baseline = drivers.futures(well, model.start, end, model.columns, DRAWS)
     other = instead.futures(well, model.start, end, model.columns, DRAWS) if instead else baseline
-    outcomes = {}
+    usual, outcomes = Case(model.aquifer, baseline), {}
     for name, (edits, since) in scenarios.items():
         altered = other
         for edit in edits:
             altered = [edit.applied(forcing, since) for forcing in altered]
-        outcomes[name] = outcome(model, baseline, altered)
+        outcomes[name] = outcome(model, usual, Case(model.aquifer, altered))
     return Run(baseline[0].dates, model.run(baseline), outcomes)
 
 
